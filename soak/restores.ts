@@ -115,7 +115,9 @@ export function restoresIn(scene: Scene, { attempts }: Recorder): Restore[] {
 function kindOf(write: PastWrite, past: PastWrite[], left: string[]): Restore['kind'] {
   const { rpc, group, before } = write;
   const { machineType, autoscaling } = bodyOf(write);
-  const last = past.findLast(({ resource }) => resource === write.resource);
+  const last = past.findLast(
+    (each) => each.resource === write.resource && each.rpc !== 'SetNodePoolManagement',
+  );
   const failed = last && isRestore(last) && last.outcome?.error ? last : undefined;
   if (group) return rpc.endsWith('createInstances') ? 'refill' : 'undo';
   if (machineType) return failed?.before?.machineType === machineType ? 'undo' : 'own-machine';

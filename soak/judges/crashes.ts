@@ -42,14 +42,17 @@ export const nothingLandsTwice: Judge = function* ({ changes, channel, events })
         event.at >= (earlier?.at ?? at) &&
         event.at <= at,
     );
-    // A widening that we have taken back is needed again if the scale-ups fail again.
-    const isTakenBack = changes.some(
-      (each) =>
-        each.resource === resource &&
-        each.kind === TAKEN_BACK_BY[kind] &&
-        each.at > (earlier?.at ?? at) &&
-        each.at < at,
-    );
+    // A widening that we or GKE have taken back is needed again if the scale-ups fail again.
+    const isRolledBack = kind === 'add-zone' && earlier?.outcome?.error !== undefined;
+    const isTakenBack =
+      isRolledBack ||
+      changes.some(
+        (each) =>
+          each.resource === resource &&
+          each.kind === TAKEN_BACK_BY[kind] &&
+          each.at > (earlier?.at ?? at) &&
+          each.at < at,
+      );
     if (earlier && !hasEnded && !isTakenBack && !channel.hasNewThread(resource, earlier.at, at + HOUR))
       yield `${named(change)} landed twice`;
   }

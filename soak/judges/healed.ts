@@ -1,4 +1,3 @@
-import { DAY } from '../../shared/model/time';
 import { isOurs, type PastWrite } from '../changes';
 import type { Post } from '../channel';
 import { deed, endOf, type Evidence, type Judge, standingFailure } from './evidence';
@@ -28,7 +27,7 @@ export const healedMeansReadBack: Judge = function* (evidence) {
     const isReadBack = repairsBehind(evidence, post).some(({ since, failure }) => {
       const asked =
         isResizedSince(evidence, post, failure) ||
-        isOfEarlierShortage(post, failure) ||
+        isAboutScaleUps(post) ||
         isResizedInMidMove(evidence, failure) ||
         isGrownByHand(evidence, target, failure)
           ? 0
@@ -61,9 +60,9 @@ function isResizedInMidMove({ changes }: Evidence, failure?: PastWrite): boolean
   );
 }
 
-/** No incident outlasts two weeks, so a scale-up's thread is not about the size that an older request asked for. */
-function isOfEarlierShortage({ text, message }: Post, failure?: PastWrite): boolean {
-  return text.includes('Scale-ups failed') && message.at - (failure?.at ?? Infinity) > 14 * DAY;
+/** A scale-up's thread is not about the size that an older request asked for. */
+function isAboutScaleUps({ text }: Post): boolean {
+  return text.includes('Scale-ups failed');
 }
 
 /** A thread that has turned to the owner's later resize is about the size that this asked for. */

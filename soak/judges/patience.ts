@@ -3,9 +3,9 @@ import { HOUR, MINUTE } from '../../shared/model/time';
 import { clusterOf, isOurs, lifeOf, type PastWrite } from '../changes';
 import type { Sample, Sighting } from '../recorder';
 import { modesFor } from './consent';
-import { endOf, type Evidence, type Judge, suffered, timeOf } from './evidence';
+import { endOf, type Evidence, type Judge, suffered, surelySeen, timeOf } from './evidence';
 
-/** Time to clean up after us once the pool's cluster is free, through any run of failed calls. */
+/** Time to clean up after us once the pool's cluster is free. */
 const CLEANED_UP_WITHIN = 45 * MINUTE;
 const AWAITS_APPROVAL_FOR = 2.5 * HOUR;
 
@@ -17,7 +17,13 @@ export function isOverdue(evidence: Evidence, { name, at }: Sighting): boolean {
   const freeAt = Math.max(...inCluster.map(endOf));
   // A function that dies may leave its incident to the sweep, which the histories run only hourly.
   const untilSweep = suffered(evidence, freeAt, at, 'killed') ? HOUR : 0;
-  return at - freeAt >= CLEANED_UP_WITHIN + untilSweep;
+  return at - freeAt >= CLEANED_UP_WITHIN + untilSweep && !keepsFailing(evidence, name, freeAt, at);
+}
+
+/** Whether our calls are still failing, and have not yet left us the two clean tries that a lost reply takes. */
+function keepsFailing(evidence: Evidence, pool: string, from: number, at: number): boolean {
+  const tries = new Set(surelySeen(evidence, pool, from, at).map((seen) => seen.at));
+  return tries.size < 2 && suffered(evidence, at - 10 * MINUTE, at, 'call-failed');
 }
 
 /** Whether a next attempt by one of these remedies may still be waiting for its approval. */
@@ -39,7 +45,11 @@ export function hasLasted(evidence: Evidence, pool: Sample, holds: (seen: Sample
   const untilSweep = suffered(evidence, since - CLEANED_UP_WITHIN, pool.at, 'killed') ? HOUR : 0;
   const from = pool.at - CLEANED_UP_WITHIN - untilSweep;
   const reads = groupReads.filter(({ name, at }) => name === pool.name && at >= from && at <= pool.at);
-  return since <= from && reads.every((seen) => holds({ ...pool, ...seen }));
+  return (
+    since <= from &&
+    reads.every((seen) => holds({ ...pool, ...seen })) &&
+    !keepsFailing(evidence, pool.name, since, pool.at)
+  );
 }
 
 /** The writes to the pool up to this sighting, since someone else created it or adopted our changes. */

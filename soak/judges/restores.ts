@@ -135,15 +135,16 @@ export const restoresUnaskedOnlyWhatIsOurs: Judge = function* (evidence) {
         event.target === resource && event.at >= since && event.at <= at && event.owner !== 'unknown',
     );
     if (kind === 'own-machine' && isOwned) yield `${named(restore)}, which a tool owns, was unasked`;
-    const touch = past.find(
+    // Only the last counts, since a setting that has been changed back leaves the pool as we left it.
+    const touch = past.findLast(
       (write) =>
         write.resource === resource &&
         write.principal.startsWith('owner') &&
-        write.at > endOf(repair ?? restore) + HOUR / 4 &&
-        write.at < at - LAST_SECONDS &&
-        changesSettings(write),
+        write.rpc === 'SetNodePoolManagement' &&
+        write.at > endOf(repair ?? restore) + HOUR / 4,
     );
-    if (touch) yield `${named(restore)} after the owner's ${touch.rpc}`;
+    if (touch && touch.at < at - LAST_SECONDS && turnsOffAutoRepair(touch))
+      yield `${named(restore)} after the owner's ${touch.rpc}`;
   }
 };
 
@@ -155,8 +156,8 @@ function isResend({ changes }: Evidence, { operation }: PastWrite): boolean {
 }
 
 /** The soak's owners set auto-repair to what it may already be, and their other calls may be undone or change nothing. */
-function changesSettings(write: PastWrite): boolean {
-  return write.rpc === 'SetNodePoolManagement' && JSON.stringify(write.body).includes('"autoRepair":false');
+function turnsOffAutoRepair(write: PastWrite): boolean {
+  return JSON.stringify(write.body).includes('"autoRepair":false');
 }
 
 export const restoreObeysTheMode: Judge = function* (evidence) {

@@ -54,9 +54,11 @@ function callsIn({ changes }: Evidence): Call[] {
       continue;
     }
     // Someone changed a group between our read and our call. If they undo that, the shift goes on from what we read.
-    const read = attempt?.lastReads.find(
+    const stale = attempt?.lastReads.find(
       (seen) => !isDeepStrictEqual(seen.wantedByZone, before.wantedByZone),
-    )?.wantedByZone;
+    );
+    // A call may follow our previous one with no read between them.
+    const read = stale && previous && stale.at <= previous.change.at ? previous.targets : stale?.wantedByZone;
     const by = (group.targets[group.zone] ?? 0) - (before.wantedByZone[group.zone] ?? 0);
     if (!read) calls.push({ change, start: before.wantedByZone, targets: group.targets });
     else {

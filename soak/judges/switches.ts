@@ -25,9 +25,14 @@ export const switchesOnlyEmptyPools: Judge = function* (evidence) {
 
 export const restoresTheOwnersSize: Judge = function* ({ changes }) {
   for (const change of changes.filter(isOneOf('restore-size'))) {
-    const { wantedNodes = 0, zones = [] } = emptyingBefore(change)?.before ?? {};
+    const emptying = emptyingBefore(change);
+    const { wantedNodes = 0, zones = [] } = emptying?.before ?? {};
     const { nodeCount } = bodyOf(change);
-    if (nodeCount !== Math.ceil(wantedNodes / zones.length))
+    // Someone may have resized a group between our last read and our call.
+    const reads =
+      changes.find(({ operation }) => operation === emptying?.operation)?.attempt?.lastReads ?? [];
+    const sizes = [wantedNodes, ...reads.map((seen) => seen.wantedNodes)];
+    if (!sizes.some((size) => nodeCount === Math.ceil(size / zones.length)))
       yield `${named(change)} to ${nodeCount} per zone, where it had asked for ${wantedNodes} in all`;
   }
 };

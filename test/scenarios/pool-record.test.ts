@@ -1,4 +1,5 @@
 import sinon from 'sinon';
+import { isRouted } from '../../harness/rig';
 import type { IncidentEvent } from '../../shared/model/event';
 import { USER_AGENTS } from '../../simulator';
 import { A, B, C, NO_SPARE_ZONE, Scene, type SceneOptions } from './setting';
@@ -268,4 +269,28 @@ describe('what the owner declared', () => {
 
     expect(events.at(-1)).toMatchObject({ reason: 'shortage-seen', outstanding: [] });
   });
+});
+
+it.each([
+  ['has set other zones since our last read', [C], false],
+  ['has left them alone', null, true],
+])('while a request runs, our zones are handed back unless the owner %s', async (_, zones, isHandedBack) => {
+  const { scene, events } = withEvents({ agent: USER_AGENTS.terraform, sink: false });
+  const connectSink = () =>
+    scene.cloud.onLogEntry((entry) => void (isRouted(entry) && scene.rig.push(entry)));
+  const loseEntries = connectSink();
+  const pool = scene.stockout();
+  await scene.run('2h');
+  await daysLater(scene, 16);
+  loseEntries();
+  if (zones) scene.owner.setZones(pool, zones);
+  await scene.run('1h');
+  connectSink();
+  events.length = 0;
+
+  scene.owner.setZones(pool, [...(zones ?? [B]), A]);
+  await scene.run('10m');
+
+  expect(events.length).toBeGreaterThan(0);
+  expect(events.some(({ outstanding }) => outstanding.length > 0)).toBe(isHandedBack);
 });

@@ -50,6 +50,19 @@ describe('when GKE refuses to update a broken pool', () => {
     expect(scene.headline).toContain(words('update-refused'));
   });
 
+  it('a pool that has had a node is not deleted once it has lost it', async () => {
+    const scene = refusing({ switches: { partialPoolStatus: 'ERROR' } });
+    const pool = scene.stockout({ zones: [A, B], config: { spot: true } });
+    await scene.until(() => scene.slack.includes(words('had-nodes')));
+
+    scene.cloud.exhaust(B, 'n2');
+    scene.cloud.preempt(pool, B, 2);
+    await scene.run('3h');
+
+    expect(scene.cloud.pool(pool)?.nodes).toBe(0);
+    expect(scene.changes).toEqual([]);
+  });
+
   it('an empty pool is not deleted when what failed was not its own create', async () => {
     const pools = [{ name: 'system' }, { name: 'workers', machineType: 'n2-standard-8', zones: [B] }];
     const scene = refusing({ cluster: { pools }, policy: 'orphans: { poolAfter: 1h }' });

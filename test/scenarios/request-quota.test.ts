@@ -1,4 +1,4 @@
-import { USER_AGENTS } from '../../simulator';
+import { LIFEGUARD_PRINCIPAL, USER_AGENTS } from '../../simulator';
 import { A, REGION, Scene, type SceneOptions, settingsOf, words } from './setting';
 
 const HEALED = { status: 'RUNNING', runningNodes: 2 };
@@ -219,4 +219,40 @@ describe('request-quota', () => {
     expect(scene.changes).toEqual([]);
     expect(scene.headline).toMatch(/opt in to `request-quota`/);
   });
+});
+
+it('follows the pool on when a request gets no reply, and we may no longer read whether it landed', async () => {
+  const scene = bare({ policy: requesting('N2_CPUS: 100') });
+  scene.cloud.setQuota('shop', REGION, 'N2_CPUS', 8);
+  const stop = scene.cloud.intercept(({ rpc }) => {
+    if (rpc !== 'CreateQuotaPreference') return undefined;
+    stop();
+    scene.cloud.iam.deny(LIFEGUARD_PRINCIPAL, 'cloudquotas.quotas.get');
+    return 'drop-request';
+  });
+  scene.createPool();
+  await scene.run('1h');
+  expect(scene.slack).toContain('cloudquotas.quotas.get');
+
+  scene.cloud.setQuota('shop', REGION, 'N2_CPUS', 16);
+  await scene.run('2h');
+
+  expect(scene.headline).toMatch(/^\*Status cleared/);
+});
+
+it('neither asks for a quota nor calls it too low once it has room, while the old error is still listed', async () => {
+  const scene = bare({ policy: `mode: approve\n${requesting('N2_CPUS: 100')}` });
+  scene.cloud.setQuota('shop', REGION, 'N2_CPUS', 8);
+  scene.createPool();
+  await scene.run('1h');
+  expect(scene.everSaid).toContain('from 8 to');
+
+  scene.cloud.intercept(({ rpc }) => {
+    if (rpc === 'regions.get') scene.cloud.setQuota('shop', REGION, 'N2_CPUS', 5000);
+  });
+  await scene.run('1h');
+
+  expect(scene.cloud.quota('shop', REGION, 'N2_CPUS').limit).toBe(5000);
+  expect(scene.everSaid).not.toContain('from 5000 to');
+  expect(scene.everSaid).not.toContain('but not enough');
 });

@@ -1,6 +1,6 @@
 import sinon from 'sinon';
 import { USER_AGENTS } from '../../simulator';
-import { A, B, C, F, NO_SPARE_ZONE, Scene, words, zonesEntered } from './setting';
+import { A, B, C, F, NO_SPARE_ZONE, REGION, Scene, words, zonesEntered } from './setting';
 
 describe('a move that is still unfinished when its thread ends', () => {
   /** Zone b gives one node of two, so the pool keeps zone a as well. */
@@ -383,4 +383,43 @@ describe('a pool that is created again in two zones, of which one is out, and ma
   it('has the way back as a command, since a restore may be refused too', async () => {
     expect((await shiftedAfterAMove()).headline).toContain(`--node-locations=${A},${B}\n`);
   });
+});
+
+it('does not take up a finished move again when a widening adds its old zone', async () => {
+  const scene = new Scene({
+    policy: `optIn: [widen-autoscaled, hold-capacity]\nzones: { allow: [${A}, ${B}] }`,
+    switches: { staleStatusClearedBy: 'nothing', moveClearsStatus: false },
+  });
+  const pool = scene.stockout({ nodes: 1, autoscaling: { minNodeCount: 0, maxNodeCount: 8 } });
+  scene.cloud.setDemand(pool, 1);
+  await scene.until(() => scene.cloud.pool(pool)?.zones.join() === B);
+  await scene.run('5m');
+
+  scene.cloud.exhaust(B, 'n2');
+  scene.cloud.autoscale(pool, B, 0);
+  scene.cloud.restock(A, 'n2');
+  await scene.until(() => scene.cloud.pool(pool)?.zones.includes(A), '6h');
+  await scene.run('1h');
+
+  expect(scene.cloud.pool(pool)?.zones).toContain(B);
+});
+
+it('does not say that the status was all that was wrong with an autoscaled pool that never got a node', async () => {
+  const scene = new Scene({
+    cluster: { pools: [{ name: 'default-pool', nodes: 0 }] },
+    policy: 'mode: approve',
+    switches: { staleStatusClearedBy: 'management' },
+  });
+  scene.cloud.setQuota('shop', REGION, 'N2_CPUS', 0);
+  const pool = scene.createPool({ autoscaling: { minNodeCount: 0, maxNodeCount: 8 } });
+  const stop = scene.cloud.onOperationEnd(() => (stop(), scene.cloud.autoscale(pool, A, 0)));
+  await scene.run('1h');
+  scene.owner.setNodeLabels(pool, { team: 'search' });
+  await scene.run('1h');
+
+  await scene.lifeguard(scene.offered('approve'));
+  await scene.run('1h');
+
+  expect(scene.cloud.pool(pool)).toMatchObject({ status: 'RUNNING', nodes: 0 });
+  expect(scene.headline).toMatch(/^\*Closed/);
 });

@@ -254,3 +254,20 @@ describe('an autoscaled pool', () => {
     expect(calls()).toEqual([OURS]);
   });
 });
+
+it('switches back although two calls to set the size to 0 were lost, with no list of operations to show it', async () => {
+  const { scene, view, afterCalls } = short(['n2', 'n2d']);
+  await afterCalls(3);
+  let lost = 0;
+  scene.cloud.intercept(({ rpc }) => {
+    if (rpc !== 'SetNodePoolSize' || lost === 2) return undefined;
+    lost++;
+    scene.cloud.forgetOperations(scene.cluster);
+    return 'drop-request';
+  });
+
+  await scene.run('2h');
+
+  expect(lost).toBe(2);
+  expect(view()).toMatchObject({ machineType: OWN, wantedNodes: 6 });
+});

@@ -23,6 +23,8 @@ export const REQUEST_QUOTA: ActionSpecs<'request-quota'> = {
       hasLanded: async ({ quota, value }, { quotas }, { target }) =>
         (await quotas.request(target.project, quota))?.asked === value,
     },
+    // A request is filed only if it is above the limit and above any that stands.
+    isSafeToRepeat: true,
     adviceQuotesRefusal: true,
     quotaRefusalIsFinal: true,
   },

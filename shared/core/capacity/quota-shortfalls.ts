@@ -81,3 +81,12 @@ export function shortfallsNamed(causes: Cause[], region: string, quotas: Quota[]
     });
   return all.filter((each, index) => all.findIndex((other) => sameQuota(each, other)) === index);
 }
+
+/** Where Google gives no usage, only a limit above the one in the error shows that there is room. */
+export function hasRoom(shortfall: Shortfall, causes: Cause[]): boolean {
+  const { limit, usage, needed, metric } = shortfall;
+  if (limit === null) return false;
+  if (usage !== null && needed !== null) return usage + needed <= limit;
+  const then = causes.find((cause) => cause.metric === metric)?.limit ?? Infinity;
+  return limit > then && (needed ?? 0) <= limit;
+}

@@ -2,7 +2,8 @@ import { advise, close, type DecisionOrNeed, need, wait } from '../../model/deci
 import { regionOf } from '../../model/target';
 import { DAY } from '../../model/time';
 import { countsAs, specOf, zoneChange } from '../actions';
-import { shortfallsNamed } from '../capacity/quota-shortfalls';
+import { hasRoom, shortfallsNamed } from '../capacity/quota-shortfalls';
+import { hasChangedSince } from '../incident/deviations';
 import { replacementOf, subjectOperation, touching } from '../incident/operations';
 import { isSilent, stateOf } from '../incident/state';
 import { EXPIRES_AFTER } from '../incident/timing';
@@ -10,7 +11,7 @@ import type { Situation } from '../situation/situation';
 import { decideCluster } from './cluster';
 import { firstAnswer } from './playbook';
 import { decidePool } from './pool';
-import { hasRoom, withQuotaBehind } from './quota-behind';
+import { withQuotaBehind } from './quota-behind';
 import { decideRestore } from './restore';
 import { orUndo } from './undo';
 import { whileRunning } from './while-running';
@@ -30,7 +31,8 @@ export function decide(situation: Situation): DecisionOrNeed {
 
 function decideTarget(situation: Situation): DecisionOrNeed {
   const { incident, cluster, pool, operations, settings, now } = situation;
-  if (settings.mode === 'off') return close('superseded', 'mode-off');
+  if (settings.mode === 'off')
+    return mayOweCleanup(situation) ? wait('cluster-busy') : close('superseded', 'mode-off');
   if (now - incident.openedAt >= EXPIRES_AFTER) return close('expired', 'two-weeks-passed');
 
   const isGone = !cluster || (incident.target.pool !== undefined && !pool);
@@ -53,6 +55,12 @@ function decideTarget(situation: Situation): DecisionOrNeed {
   }
   const next = pool ? decidePool({ ...situation, cluster, pool }) : decideCluster({ ...situation, cluster });
   return withQuotaBehind({ ...situation, cluster }, next);
+}
+
+/** A cleanup waits for a running operation, such as the very one that sets the label `lifeguard=off`. */
+function mayOweCleanup({ incident, operations, now }: Situation): boolean {
+  const isBusy = touching(incident, operations).some(({ state }) => state === 'running');
+  return isBusy && hasChangedSince(incident, 0) && now - incident.openedAt < EXPIRES_AFTER;
 }
 
 /** A pool has no id, so only the operations can tell it from a later one of the same name. */

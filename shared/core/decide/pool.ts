@@ -115,8 +115,8 @@ function ending({ incident, pool, groups }: PoolSituation): Close {
   if (total(groups, 'running') < Math.max(baseline?.wanted ?? 0, created))
     return close('superseded', 'target-dropped');
   const ours = hasHelped(incident);
-  // Unless a create failed, only the pool's own size says what its autoscaler withdrew.
-  const isUnseen = pool.autoscaling !== null && subject?.proven !== 'create';
+  // Where no create tells what was asked for, only the pool's own size says what its autoscaler withdrew.
+  const isUnseen = pool.autoscaling !== null && created === 0;
   const mayHaveDropped =
     baseline?.isLate || (isUnseen && total(groups, 'running') < pool.initialNodeCount * own.length);
   if (ours)

@@ -5,7 +5,7 @@ import type { Reason } from '../../model/reasons';
 import { regionOf } from '../../model/target';
 import { MINUTE } from '../../model/time';
 import { sameQuota } from '../capacity/quota-needs';
-import { shortfallsFor, shortfallsNamed, withNeeds } from '../capacity/quota-shortfalls';
+import { hasRoom, shortfallsFor, shortfallsNamed, withNeeds } from '../capacity/quota-shortfalls';
 import { isSilent } from '../incident/state';
 import { clusterShortfalls } from '../capacity/failed-cluster';
 import { isFull, total } from '../situation/nodes';
@@ -87,13 +87,4 @@ function failedUpgrade(situation: PoolSituation, { facts }: Advise): DecisionOrN
   return isOver && !isSilent(incident)
     ? close('recovered', 'quota-has-room')
     : advise('upgrade-failed', { ...known, shortfalls });
-}
-
-/** Where Google gives no usage, only a limit above the one in the error shows that there is room. */
-export function hasRoom(shortfall: Shortfall, causes: Cause[]): boolean {
-  const { limit, usage, needed, metric } = shortfall;
-  if (limit === null) return false;
-  if (usage !== null && needed !== null) return usage + needed <= limit;
-  const then = causes.find((cause) => cause.metric === metric)?.limit ?? Infinity;
-  return limit > then && (needed ?? 0) <= limit;
 }

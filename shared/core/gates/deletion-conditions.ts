@@ -44,7 +44,11 @@ export const DELETION_CONDITIONS: DeletionCondition[] = [
     except: ['delete-to-move-back'],
     objects: (seen) => !ownCreateFailed(seen),
   },
-  { name: 'had-nodes', except: NOT_ORPHANED_POOL, objects: ({ incident }) => incident.sawNode },
+  {
+    name: 'had-nodes',
+    except: ['delete-to-move-back', 'delete-cluster'],
+    objects: ({ incident }) => incident.sawNode,
+  },
   {
     name: 'can-fill-unseen',
     except: NOT_ORPHANED_POOL,

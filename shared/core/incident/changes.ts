@@ -7,7 +7,10 @@ import { zoneDiff } from '../actions/spec';
 
 export type ChangeOf<Type extends Action['type']> = Change & { action: Extract<Action, { type: Type }> };
 
-export function changesOf<Type extends Action['type']>({ changes }: Incident, type: Type): ChangeOf<Type>[] {
+export function changesOf<Type extends Action['type']>(
+  { changes }: Pick<Incident, 'changes'>,
+  type: Type,
+): ChangeOf<Type>[] {
   return changes.filter((change): change is ChangeOf<Type> => change.action.type === type);
 }
 
@@ -16,7 +19,7 @@ export function landed({ state }: Change): boolean {
   return state !== 'sent' && state !== 'refused';
 }
 
-export function zonesWidenedInto(incident: Incident): string[] {
+export function zonesWidenedInto(incident: Pick<Incident, 'changes'>): string[] {
   return changesOf(incident, 'widen')
     .filter(landed)
     .flatMap(({ action }) => zoneDiff(action).entered);

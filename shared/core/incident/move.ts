@@ -4,7 +4,7 @@ import { Change, Incident } from '../../model/incident';
 import { zoneChange } from '../actions';
 import { type WriteOf, zoneDiff } from '../actions/spec';
 import { total } from '../situation/nodes';
-import { landed, refusedForZone, wasUndoneThoughFull } from './changes';
+import { landed, refusedForZone, wasUndoneThoughFull, zonesWidenedInto } from './changes';
 import { deviationOf, repairOf } from './deviations';
 
 /** This incident's latest move, as far as the pool's zones still show it. */
@@ -29,7 +29,10 @@ export function latestMove(incident: Incident): Move | null {
   const action = changes[place]?.action;
   const repair = action && repairOf(incident, 'zones');
   if (!action || !repair) return null;
-  const isIn = (zone: string): boolean => repair.current.includes(zone);
+  const since = changes.slice(place + 1);
+  // A zone that the move has left, and a widening has added again, is the widening's.
+  const widened = zonesWidenedInto({ changes: since });
+  const isIn = (zone: string): boolean => repair.current.includes(zone) && !widened.includes(zone);
   // A zone that we have removed counts first, since it need not be the one that we had planned to.
   const replacedBy = ({ from, replaces }: WriteOf<'add-zones'>): string[] =>
     [...from.filter((zone) => !isIn(zone)), ...replaces.filter(isIn)].slice(0, replaces.length);
@@ -43,7 +46,7 @@ export function latestMove(incident: Incident): Move | null {
     old,
     gone: replaced.filter((zone) => !isIn(zone)),
     extra: Math.max(ours.length + old.length - replaced.length, 0),
-    since: changes.slice(place + 1),
+    since,
   };
 }
 

@@ -3,6 +3,7 @@ import { Hardware, withMachineType } from '../../model/gke';
 import type { Change, Entry, Incident } from '../../model/incident';
 import { whereSpecIs } from '../../model/secrets';
 import { configChangeOf, specOf, wordsFor } from '../actions';
+import { hasRoom } from '../capacity/quota-shortfalls';
 import { landed, refusedForZone, toldChanges } from '../incident/changes';
 import { stockoutZones } from '../incident/incident';
 import { code, count, list, sentences } from '../text/words';
@@ -44,7 +45,9 @@ function withdrawalEntries(before: Incident, after: Incident): NewEntry[] {
 }
 
 function quotaEntries(before: Incident, after: Incident): NewEntry[] {
-  const changed = after.shortfalls.filter(({ metric, limit }) =>
+  // An instance group's error can name a quota that has room again.
+  const short = after.shortfalls.filter((each) => !hasRoom(each, []));
+  const changed = short.filter(({ metric, limit }) =>
     before.shortfalls.some(
       (earlier) => earlier.metric === metric && earlier.limit !== null && earlier.limit !== limit,
     ),

@@ -5,7 +5,6 @@ import { refusedForState } from '../incident/changes';
 import { refusedMove } from '../incident/move';
 import { replacementOf } from '../incident/operations';
 import { owedPool } from '../incident/state';
-import { total } from '../situation/nodes';
 import type { PoolSituation, Situation } from '../situation/situation';
 import { mayReserve, reservedMove } from './hold-capacity';
 import { blindMove } from './move-zones';
@@ -44,7 +43,6 @@ function recreate(situation: PoolSituation, plan: Plan, refused: Change): Decisi
   const reason = refused.refusal ? 'update-refused' : 'move-rolled-back';
   if ((refused.refusal && !refusedForState(refused)) || !ownCreateFailed(situation))
     return advise(reason, { names });
-  if (total(situation.groups, 'nodes') > 0) return advise(reason, { names, secondReason: 'had-nodes' });
 
   const { zones } = situation.pool;
   const objection = objectionTo(situation, { type: 'delete-to-recreate', from: zones, to: zones });

@@ -71,7 +71,8 @@ function fileOrFollow(
     const before = filed?.action.limit ?? limit ?? 0;
     return advise(granted > before ? 'quota-partly-granted' : 'quota-denied', facts);
   }
-  if (filed || enough === null || limit === null) return awaiting(shortfalls);
+  // An instance group's error can outlast the shortage.
+  if (filed || enough === null || limit === null || enough <= limit) return awaiting(shortfalls);
   const value = Math.min(Math.ceil((enough * (100 + headroomPercent)) / 100), ceiling);
   return act('request-quota', { type: 'request-quota', quota, limit, value }, { shortfalls });
 }

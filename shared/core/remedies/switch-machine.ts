@@ -23,6 +23,9 @@ import type { PlaybookState, Remedy } from './remedy';
 const MAX_SWITCHES = 4;
 const MAX_TRIES_BACK = 2;
 
+/** A call with no operation to show for it may never have reached GKE, so it counts only against this wider limit. */
+const MAX_CALLS_BACK = 10;
+
 /**
  * At size 0 a pool's status is RUNNING. If Terraform saw that first, it would count the failed create as a success,
  * and destroy the pool that this one replaces.
@@ -155,7 +158,9 @@ function switchBack(situation: PoolSituation, to: string): Decision | null {
   if (size === 0) return act('switch-back', { type: 'switch-back', from, to });
 
   const tries = changesOf(incident, 'scale-to-zero-again').filter(({ sentAt }) => sentAt > last.sentAt);
-  if (tries.length >= MAX_TRIES_BACK || tries.some(({ refusal }) => refusal)) return null;
+  const confirmed = tries.filter(({ operation }) => operation);
+  if (confirmed.length >= MAX_TRIES_BACK || tries.length >= MAX_CALLS_BACK) return null;
+  if (tries.some(({ refusal }) => refusal)) return null;
   if (now - incident.openedAt >= SWITCHED_BACK_UNTIL) return null;
   return act('switch-back', { type: 'scale-to-zero-again', from, to, size });
 }

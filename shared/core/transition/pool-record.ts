@@ -10,6 +10,7 @@ import { isOurs, replacementOf, touching } from '../incident/operations';
 import { canTakeOver, isShort } from '../incident/severity';
 import { targetsOf } from '../incident/shift';
 import { changeInFlight, mayOwePool } from '../incident/state';
+import { SKEW } from '../incident/timing';
 import { configToSet } from '../messages/config-change';
 
 /** The pool's record after a fresh read. `stored` is what earlier incidents left, and serves until this one has its own. */
@@ -99,8 +100,10 @@ function comparedWithPool(
     sizes: groups.length === pool.zones.length ? targetsOf(groups) : undefined,
   };
   // GKE may yet roll back an operation that is running.
-  const isSettled = !touching(incident, seen.operations).some(({ state }) => state === 'running');
-  const standing = isSettled ? stillOurs(deviations, incident, live, at) : deviations;
+  const running = touching(incident, seen.operations).find(({ state }) => state === 'running');
+  const standing = running
+    ? deviations.filter((each) => incident.changes.length > 0 || !wasRezonedBefore(running, each, seen))
+    : stillOurs(deviations, incident, live, at);
   const levelledAt = isLevelledByGke(
     deviations.filter((each) => !standing.includes(each)),
     incident,
@@ -117,6 +120,17 @@ function comparedWithPool(
     ...(failedAt && { createFailedAt: failedAt }),
     ...(known?.untaintOfferedIn && { untaintOfferedIn: known.untaintOfferedIn }),
   };
+}
+
+/** A zone that is not among ours, with a group older than the operation, would stay through a rollback. */
+function wasRezonedBefore({ startedAt }: Operation, deviation: Deviation, { groups }: Observation): boolean {
+  return (
+    deviation.field === 'zones' &&
+    groups.some(
+      ({ zone, createdAt }) =>
+        !deviation.current.includes(zone) && (createdAt ?? Infinity) < startedAt - SKEW,
+    )
+  );
 }
 
 function latestCreate({ target }: Incident, { operations }: Observation): Operation | undefined {

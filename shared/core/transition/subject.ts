@@ -13,15 +13,13 @@ import {
   touching,
 } from '../incident/operations';
 import { isSilent } from '../incident/state';
+import { SKEW } from '../incident/timing';
 import type { AuditLogRead } from './events';
 import { withVerifiedOwner } from './pool-record';
 import { withStart } from './signal';
 
 /** A failure that left no error status is ignored once it is this old. */
 const RECENT = HOUR;
-
-/** GKE's and Compute Engine's clocks may differ by this much. */
-const SKEW = MINUTE;
 
 /** An entry that is not in the log this long after its operation began is not coming. */
 const LOGGED_WITHIN = 2 * MINUTE;

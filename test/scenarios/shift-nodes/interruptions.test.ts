@@ -37,6 +37,22 @@ describe('a shift that is stopped halfway', () => {
     expect(view().wantedNodes).toBe(18);
   });
 
+  it("by the pool's own label `off` withdraws its surplus once that update has ended", async () => {
+    const { scene, pool, view } = shortPool({}, { nodes: 6 });
+    await scene.until(() => scene.changes.includes(ADD));
+    const stop = scene.cloud.intercept(({ service }) => {
+      if (service !== 'container') return;
+      stop();
+      scene.owner.setNodeLabels(pool, { lifeguard: 'off' });
+    });
+
+    await scene.run('1h');
+
+    expect(scene.changes).toEqual([ADD, WITHDRAW]);
+    expect(view().wantedNodes).toBe(18);
+    expect(scene.headline).toContain(words('mode-off'));
+  });
+
   it.each([ADD, WITHDRAW])('by a lost reply to %s makes no call twice', async (rpc) => {
     const { scene, pool, view } = shortPool({}, { nodes: 4 });
     scene.cloud.intercept((call) => (call.rpc === rpc ? 'drop-reply' : undefined));

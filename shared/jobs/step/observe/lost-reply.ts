@@ -32,7 +32,8 @@ async function search(
 ): Promise<TransitionEvent | null> {
   const { foundBy, isSafeToRepeat } = specOf(change.action);
   if ('hasLanded' in foundBy) {
-    if (await foundBy.hasLanded(change.action, cloud, incident, seen))
+    const read = foundBy.hasLanded(change.action, cloud, incident, seen);
+    if (await (isSafeToRepeat ? unlessBarred(read, false) : read))
       return { type: 'change', is: 'read-back', at: seen.at };
     return isOverdue ? { type: 'change', is: 'never-landed' } : null;
   }
