@@ -47,7 +47,11 @@ export function describedFindings(record: unknown): Finding[] | null {
   // A cluster in ERROR repeats the errors of its pools, and stands for them.
   const isTold = ({ causes }: Finding): boolean =>
     described.status === 'ERROR' && causes.every((cause) => cause.symptom || told.has(JSON.stringify(cause)));
-  const findings = [...own, ...pools.filter((pool) => !isTold(pool))];
+  const spec = hasField(record, 'config', 'nodePools') ? record : undefined;
+  const findings = [...own, ...pools.filter((pool) => !isTold(pool))].map((finding) => ({
+    ...finding,
+    spec,
+  }));
   return described.autopilot?.enabled
     ? findings.map((finding) => ({ ...finding, about: 'autopilot' }))
     : findings;

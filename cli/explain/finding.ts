@@ -2,6 +2,8 @@ import { type Failure, joinFailures, type LoggedFailure } from '../../shared/cor
 import { idOf } from '../../shared/core/audit/log-entry';
 import { mergeCauses } from '../../shared/core/diagnosis/merge';
 import { type Cause, namesNoCause } from '../../shared/model/cause';
+import { hiddenIn, hidingValuesOf } from '../../shared/model/secrets';
+import { cutToDepth } from './nested';
 
 /** What failed, where it is not a node pool that the reader can edit. */
 export type About = 'autopilot' | 'auto-provisioning' | 'compute-class' | 'volume';
@@ -17,6 +19,8 @@ interface Context {
   queued?: boolean;
   /** 1 for why the autoscaler did not try, 2 for why the scheduler found no node. Both follow a failed scale-up. */
   remoteness?: number;
+  /** The settings that were asked for or described. Google's error may repeat a secret from them. */
+  spec?: unknown;
 }
 export type Finding = LoggedFailure & Context;
 export type Explained = Failure & Context;
@@ -50,7 +54,7 @@ export function joinFindings(findings: Finding[]): Explained[] {
   );
 
   const alike = new Map<unknown, Explained>();
-  for (const failure of joined) {
+  for (const failure of joined.map(withSecretsHidden)) {
     const { subjects, target, queued = false, about } = failure;
     const causes = subjects ? mergeCauses(failure.causes) : failure.causes;
     const key = subjects ? JSON.stringify([target, queued, about, causes]) : failure;
@@ -62,6 +66,11 @@ export function joinFindings(findings: Finding[]): Explained[] {
   // In a whole cluster's events, the scheduler's complaints about other Pods would bury the failure.
   const failed = all.filter(({ remoteness = 0 }) => remoteness < 2);
   return failed.length > 0 ? failed : all;
+}
+
+function withSecretsHidden({ spec, ...failure }: Explained): Explained {
+  if (!spec || !failure.causes.some(({ text }) => text)) return failure;
+  return { ...failure, causes: hiddenIn(failure.causes, hidingValuesOf(JSON.stringify(cutToDepth(spec)))) };
 }
 
 /** The causes to show people: a symptom only while it is all that is known. */

@@ -57,6 +57,7 @@ function findingsOf(record: unknown, mayBeCut: boolean): Finding[] | { why: stri
     return reading.signals.map((signal) => ({
       ...signal,
       causes: withDetails(signal.causes),
+      ...(audit.request !== undefined && { spec: audit.request }),
     }));
   }
 

@@ -2,7 +2,7 @@ import type { Cause } from './cause';
 
 /** The fields of a spec that GKE fills in, or that name a resource. Any other text in it may be a secret. */
 const PUBLIC_FIELD =
-  /^(name|status|statusMessage|conditions|selfLink|instanceGroupUrls|zone|locations?|(sub)?network|networkConfig|serviceAccount|reservationAffinity|\w*[vV]ersion|\w+Type)$/;
+  /^(name|parent|@type|(project|cluster|nodePool)Id|status|statusMessage|conditions|selfLink|instanceGroupUrls|zone|locations?|(sub)?network|networkConfig|serviceAccount|reservationAffinity|\w*[vV]ersion|\w+Type)$/;
 /** The owner chooses the keys of these, so one that is called `name` is no more public than the rest. */
 const FREE_FORM_FIELD = /^(metadata|labels|resourceLabels|resourceManagerTags|sysctls)$/;
 

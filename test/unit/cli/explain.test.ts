@@ -253,3 +253,10 @@ describe('the text for people', () => {
     for (const sequence of ['\u001b]', '\u001b[2J', '\u0007', '\u202e']) expect(text).not.toContain(sequence);
   });
 });
+
+it('reads a pool whose config is nested far deeper than any real one', () => {
+  const config = `${'{"a":'.repeat(50_000)}1${'}'.repeat(50_000)}`;
+  const pool = `{"selfLink":"${LINK}","status":"ERROR","statusMessage":"An odd fault","config":${config}}`;
+
+  expect(explain(pool)).toMatchObject([{ causes: [{ text: 'An odd fault' }] }]);
+});
