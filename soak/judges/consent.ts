@@ -81,8 +81,10 @@ export const obeysTheMode: Judge = function* (evidence) {
         each.at <= at &&
         each.at >= approvedFrom,
     );
-    // A call to an instance group carries no etag, so a label that is set after our last read cannot stop it.
-    const before = (change.group && change.attempt?.lastReads[0]) ?? change.before;
+    // Only an update of the pool can carry an etag. No other call can be stopped by a label that is set after our last read.
+    const [read] = change.attempt?.lastReads ?? [];
+    const isRace = change.rpc !== 'UpdateNodePool' && read !== undefined && at - read.at < LAST_SECONDS;
+    const before = isRace ? read : change.before;
     for (const [source, mode] of Object.entries(modesFor(evidence, { ...change, before, remedy }))) {
       if (mode === 'observe' || mode === 'off') yield `${named(change)}, though ${source} says ${mode}`;
       if (mode === 'approve' && !isApproved) yield `${named(change)} was not approved, as ${source} requires`;

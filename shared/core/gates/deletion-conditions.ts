@@ -8,9 +8,9 @@ import { MINUTE } from '../../model/time';
 import { specOf } from '../actions';
 import { quotaShortfalls } from '../capacity/quota-shortfalls';
 import { volumesOf } from '../capacity/volumes';
-import { changesOf } from '../incident/changes';
+import { changesOf, wasUndoneThoughFull } from '../incident/changes';
 import { deviationsOf } from '../incident/deviations';
-import { chosenZones } from '../incident/displacement';
+import { chosenZones, hasFilled } from '../incident/displacement';
 import { clusterMayHaveNodes, occupiedPools, total } from '../situation/nodes';
 import { type ClusterSituation, failureOnRecord, shortOn } from '../situation/situation';
 
@@ -44,11 +44,7 @@ export const DELETION_CONDITIONS: DeletionCondition[] = [
     except: ['delete-to-move-back'],
     objects: (seen) => !ownCreateFailed(seen),
   },
-  {
-    name: 'had-nodes',
-    except: ['delete-to-move-back', 'delete-cluster'],
-    objects: ({ incident }) => incident.sawNode,
-  },
+  { name: 'had-nodes', except: ['delete-to-move-back', 'delete-cluster'], objects: hasHadOwnNodes },
   {
     name: 'can-fill-unseen',
     except: NOT_ORPHANED_POOL,
@@ -142,6 +138,12 @@ export function ownCreateFailed(situation: ClusterSituation): boolean {
   return (
     failure?.type === 'CREATE_CLUSTER' && cluster.createdAt <= (failure.endedAt ?? failure.startedAt) + SKEW
   );
+}
+
+/** The nodes that our move brought, and that GKE removed again, are the very reason to recreate a pool. */
+function hasHadOwnNodes({ incident, groups }: ClusterSituation, { type }: Action): boolean {
+  const mayHaveBeenOurs = type === 'delete-to-recreate' && incident.changes.some(wasUndoneThoughFull);
+  return mayHaveBeenOurs ? hasFilled(incident) || total(groups, 'nodes') > 0 : incident.sawNode;
 }
 
 /** A failed operation of the owner's becomes the incident's subject, and then `touchedBy` no longer shows it. */

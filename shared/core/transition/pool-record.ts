@@ -101,9 +101,9 @@ function comparedWithPool(
   };
   // GKE may yet roll back an operation that is running.
   const running = touching(incident, seen.operations).find(({ state }) => state === 'running');
-  const standing = running
-    ? deviations.filter((each) => incident.changes.length > 0 || !wasRezonedBefore(running, each, seen))
-    : stillOurs(deviations, incident, live, at);
+  const isRezoned = running && incident.changes.length === 0 && wasRezonedBefore(running, deviations, seen);
+  const settled = running ? { ...(isRezoned && { zones: pool.zones }) } : live;
+  const standing = stillOurs(deviations, incident, settled, at);
   const levelledAt = isLevelledByGke(
     deviations.filter((each) => !standing.includes(each)),
     incident,
@@ -123,13 +123,14 @@ function comparedWithPool(
 }
 
 /** A zone that is not among ours, with a group older than the operation, would stay through a rollback. */
-function wasRezonedBefore({ startedAt }: Operation, deviation: Deviation, { groups }: Observation): boolean {
-  return (
-    deviation.field === 'zones' &&
-    groups.some(
-      ({ zone, createdAt }) =>
-        !deviation.current.includes(zone) && (createdAt ?? Infinity) < startedAt - SKEW,
-    )
+function wasRezonedBefore(
+  { startedAt }: Operation,
+  deviations: Deviation[],
+  { groups }: Observation,
+): boolean {
+  const older = groups.filter(({ createdAt }) => (createdAt ?? Infinity) < startedAt - SKEW);
+  return deviations.some(
+    (each) => each.field === 'zones' && older.some(({ zone }) => !each.current.includes(zone)),
   );
 }
 
