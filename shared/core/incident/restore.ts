@@ -19,15 +19,18 @@ const REPEATS_WITHIN = 7 * DAY;
 /** Labels that say nothing about the pool's nodes: Google's own, and the one that sets our mode. */
 const isIncidental = ([key]: [string, string]): boolean => key === MODE_LABEL || key.startsWith('goog-');
 
-/** What an owner can set on a pool. GKE changes the version and the status by itself, so those are left out. */
-export function digestOfSettings(pool: Pool): string {
+/**
+ * What an owner can set on a pool. GKE changes the version and the status by itself, so those are left out.
+ * The part before the dash covers the settings that we never change. Given an `earlier` digest, it is taken from that.
+ */
+export function digestOfSettings(pool: Pool, earlier?: string): string {
   const { hardware, bootDisk, localSsds, autoscaling, initialNodeCount, management, surge, serviceAccount } =
     pool;
   const labels = Object.entries(pool.labels).filter((label) => !isIncidental(label));
-  return digest(
-    [hardware, bootDisk, localSsds, autoscaling, initialNodeCount, management, surge, serviceAccount],
-    [pool.zones, pool.taints, labels].map((items) => items.toSorted()),
-  );
+  const ownersOnly =
+    earlier?.split('-')[0] ??
+    digest(bootDisk, localSsds, management, surge, serviceAccount, pool.taints.toSorted(), labels.toSorted());
+  return `${ownersOnly}-${digest(hardware, autoscaling, initialNodeCount, pool.zones.toSorted())}`;
 }
 
 /** Identifies what a person was shown before they asked to restore or adopt it. A restore's own steps leave it the same. */

@@ -93,7 +93,8 @@ export function withSettingsLeft(incident: Incident, { pool, at }: Observation):
     told: [],
     ...known,
     ...(!incident.restore && { told: [] }),
-    settings: digestOfSettings(pool),
+    // A restore's own calls must not cover up what someone else has changed between them.
+    settings: digestOfSettings(pool, incident.restore && known?.settings),
   };
   return { ...incident, poolRecord: { ...poolRecord, restore } };
 }

@@ -192,6 +192,27 @@ describe('a switched pool', () => {
       expect(tries.length).toBeLessThanOrEqual(5);
     },
   );
+
+  it.each([
+    ['stays if its owner turns off auto-repair', false, 'n2d-standard-8'],
+    ['goes back if its owner leaves auto-repair on', true, 'n2-standard-8'],
+  ])('%s between a failed try and our undoing of it', async (_, autoRepair, machineType) => {
+    const { scene, pool, view, restock } = await switched({
+      switches: { failedMachineChange: 'kept' },
+      policy: policyWith('switch-machine, restore'),
+    });
+    const stop = scene.cloud.onOperationEnd(({ error }) => {
+      if (!error) return;
+      stop();
+      scene.owner.setManagement(pool, { autoRepair, autoUpgrade: true });
+    });
+    await scene.until(() => scene.slack.includes('ran out again'), '1d');
+    restock();
+
+    await scene.run('2d');
+
+    expect(view().machineType).toBe(machineType);
+  });
 });
 
 describe('a moved pool', () => {
