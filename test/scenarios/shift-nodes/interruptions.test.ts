@@ -1,5 +1,5 @@
 import { USER_AGENTS } from '../../../simulator';
-import { words } from '../setting';
+import { A, B, C, F, Scene, words } from '../setting';
 import { ADD, afterFirst, EA, EB, EC, inThreeZones, ON, shortPool, sums, WITHDRAW } from './setting';
 
 describe('a shift that is stopped halfway', () => {
@@ -129,6 +129,27 @@ describe('when someone else', () => {
 
     expect(scene.changes).toEqual([ADD]);
     expect(view().wantedByZone).toEqual({ [EA]: 7, [EB]: 7, [EC]: 7 });
+  });
+
+  it('drops the zone that our unanswered call was to, and GKE rolls that back, no surplus stays', async () => {
+    const scene = new Scene({
+      policy: `${ON}\nzones: { allow: [${A}, ${B}, ${C}] }`,
+      switches: { failedZoneChange: 'rolled-back', swapOrder: 'remove-first' },
+    });
+    scene.cloud.exhaust(F, 'n2');
+    const pool = scene.stockout({ zones: [A, B, C] });
+    const stop = scene.cloud.intercept(({ rpc, resource }) => {
+      if (rpc !== ADD) return undefined;
+      stop();
+      const swapped = [A, B, C].map((zone) => (resource.includes(zone) ? F : zone));
+      scene.cloud.at(scene.cloud.now() + 1, () => void scene.owner.setZones(pool, swapped));
+      return 'drop-reply';
+    });
+
+    await scene.run('3h');
+
+    expect(scene.changes).toContain(ADD);
+    expect(scene.cloud.pool(pool)).toMatchObject({ zones: [A, B, C], wantedNodes: 6 });
   });
 
   it('changes the pool in another way, we finish the batch and stop', async () => {

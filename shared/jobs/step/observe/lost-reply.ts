@@ -35,7 +35,11 @@ async function search(
     const read = foundBy.hasLanded(change.action, cloud, incident, seen);
     if (await (isSafeToRepeat ? unlessBarred(read, false) : read))
       return { type: 'change', is: 'read-back', at: seen.at };
-    return isOverdue ? { type: 'change', is: 'never-landed' } : null;
+    // A later operation may have removed the group that the call was to, and its rollback may bring that back.
+    const isHidden = touching(incident, seen.operations).some(
+      ({ state, startedAt }) => state === 'running' && startedAt > change.sentAt,
+    );
+    return isOverdue && !isHidden ? { type: 'change', is: 'never-landed' } : null;
   }
 
   const unlogged: Operation[] = [];
