@@ -1,6 +1,6 @@
 import { isOurs, type PastWrite } from '../changes';
 import type { Post } from '../channel';
-import { deed, endOf, type Evidence, type Judge, standingFailure } from './evidence';
+import { deed, endOf, type Evidence, isShift, type Judge, standingFailure } from './evidence';
 
 export const healedMeansReadBack: Judge = function* (evidence) {
   const { channel, recorder } = evidence;
@@ -31,7 +31,7 @@ export const healedMeansReadBack: Judge = function* (evidence) {
         isResizedInMidMove(evidence, failure) ||
         isGrownByHand(evidence, target, failure)
           ? 0
-          : (recorder.wantedAtFailure.get(`${failure?.operation} ${target}`) ?? 0);
+          : askedAtFailure(evidence, target, failure);
       return [...recorder.clusterReads, ...recorder.groupReads].some(
         ({ name, at, status, runningNodes, wantedNodes }) =>
           name === target &&
@@ -45,6 +45,17 @@ export const healedMeansReadBack: Judge = function* (evidence) {
       yield `${target} was called healed without all its nodes and the status RUNNING after a change of ours`;
   }
 };
+
+/** An early shift may have had a surplus when the operation failed, which was no part of the owner's request. */
+function askedAtFailure({ recorder, changes }: Evidence, target: string, failure?: PastWrite): number {
+  if (!failure) return 0;
+  const wanted = recorder.wantedAtFailure.get(`${failure.operation} ${target}`) ?? 0;
+  const early = changes.find(
+    (change) =>
+      isShift(change) && change.resource === target && change.at > failure.at && change.at < endOf(failure),
+  );
+  return Math.min(wanted, early?.before?.wantedNodes ?? wanted);
+}
 
 /** An instance that someone added to a group while the operation ran was no part of its request, and no read need have seen it. */
 function isGrownByHand(evidence: Evidence, target: string, failure?: PastWrite): boolean {
