@@ -181,12 +181,17 @@ export const surplusCallsPeople = ofEachPool((evidence, pool) => {
   const [, cost, command = ''] =
     /you pay for (\d+) nodes? more[^]*?--node-locations=([\w,-]+)/.exec(text) ?? [];
   const kept = command.split(',');
-  const isCalled = channel
-    .replies(name)
-    .some(
-      (reply) =>
-        reply.reply_broadcast && reply.at > move.at && reply.at <= at && reply.text.includes('you pay for'),
-    );
+  // After an outage of Slack, the thread's first message may itself be the call.
+  const calls = [
+    ...channel.replies(name).filter((reply) => reply.reply_broadcast),
+    ...channel
+      .posts(name)
+      .filter((post) => post.headline === 'Needs you' && post.writtenAt === post.message.at)
+      .map((post) => ({ at: post.writtenAt, text: post.text })),
+  ];
+  const isCalled = calls.some(
+    (call) => call.at > move.at && call.at <= at && call.text.includes('you pay for'),
+  );
   if (!cost) return `${surplus}, and its thread does not say what that costs`;
   if (!isCalled) return `${surplus}, and no one was called`;
   const asked = sumOver(kept, wantedByZone);
