@@ -115,8 +115,10 @@ export function restoresIn(scene: Scene, { attempts }: Recorder): Restore[] {
 function kindOf(write: PastWrite, past: PastWrite[], left: string[]): Restore['kind'] {
   const { rpc, group, before } = write;
   const { machineType, autoscaling } = bodyOf(write);
+  // Others may upgrade the pool, or change its other settings, between a failed try and its undoing.
   const last = past.findLast(
-    (each) => each.resource === write.resource && each.rpc !== 'SetNodePoolManagement',
+    (each) =>
+      each.resource === write.resource && (machineType ? bodyOf(each).machineType : zonesAskedFor(each)),
   );
   const failed = last && isRestore(last) && last.outcome?.error ? last : undefined;
   if (group) return rpc.endsWith('createInstances') ? 'refill' : 'undo';
