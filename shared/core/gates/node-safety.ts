@@ -97,7 +97,13 @@ export const unevenPool: LocalGate = {
   check({ situation, write }) {
     const mayLevel = countsAs(write, 'status') && write.type !== 'resend-management' && isUneven(situation);
     // A new zone gets the pool's full size, whatever was left in the zone that it replaces.
-    const wouldResize = zoneChange(write) !== null && isUnevenAfterShift(situation);
+    const wouldResize =
+      zoneChange(write) !== null &&
+      isUnevenAfterShift(write.type === 'drop-zones' ? withOnlyZones(situation, write.to) : situation);
     return mayLevel || wouldResize ? advise('pool-uneven') : null;
   },
 };
+
+function withOnlyZones(situation: Situation, zones: string[]): Situation {
+  return { ...situation, groups: situation.groups.filter(({ zone }) => zones.includes(zone)) };
+}

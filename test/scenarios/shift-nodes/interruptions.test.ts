@@ -152,6 +152,18 @@ describe('when someone else', () => {
     expect(scene.cloud.pool(pool)).toMatchObject({ zones: [A, B, C], wantedNodes: 6 });
   });
 
+  it('keeps only the zone that we shifted from, our move out of it is finished', async () => {
+    const { scene, pool, view } = shortPool({ policy: `${ON}\nshift: { maxNodes: 2 }` }, { nodes: 3 });
+    await scene.run('50m');
+    expect(view().wantedByZone[EA]).toBe(1);
+
+    scene.owner.setZones(pool, [EA]);
+    await scene.run('1h');
+
+    expect(view().zones).toHaveLength(1);
+    expect(view().runningNodes).toBe(3);
+  });
+
   it('changes the pool in another way, we finish the batch and stop', async () => {
     const { scene, pool, view } = shortPool({}, { nodes: 6 });
     afterFirst(scene, ADD, () => scene.owner.setManagement(pool, { autoRepair: false }));
