@@ -111,8 +111,7 @@ function changeEntries(before: Change | undefined, change: Change, incident: Inc
   if (state === 'failed') {
     const text = sentences(
       (change.inEffect && ranShort?.(action)) || `We tried to ${wordsFor(action).plan}, and that failed.`,
-      change.rolledBack &&
-        `GKE undid it, which removed the ${count(change.rolledBack.running, 'node')} that it had brought.`,
+      describeRollback(change),
       ...describeCauses(causes, hardwareOf(action, incident)),
     );
     const isKnown =
@@ -170,4 +169,11 @@ function report(write: Write, tense: 'doing' | 'done', incident: Incident): stri
 function hardwareOf(action: Action, { view }: Incident): Hardware | null {
   const { hardware = null } = view ?? {};
   return hardware && withMachineType({ hardware }, configChangeOf(action)?.machineType?.to).hardware;
+}
+
+/** A restore replaces nodes one for one, and so does its rollback, so the counts may not show what that removed. */
+function describeRollback({ action, rolledBack, inEffect }: Change): string {
+  const hasReplacedNodes = action.type === 'restore-machine' && inEffect === false;
+  const nodes = rolledBack ? `the ${count(rolledBack.running, 'node')}` : hasReplacedNodes && 'any nodes';
+  return nodes ? `GKE undid it, which removed ${nodes} that it had brought.` : '';
 }

@@ -190,6 +190,9 @@ describe('a switched pool', () => {
       const tries = scene.cloud.operations().filter(({ type, error }) => type === 'UPGRADE_NODES' && error);
       expect(since().length).toBeGreaterThan(0);
       expect(tries.length).toBeLessThanOrEqual(5);
+      expect(scene.slack.includes('GKE undid it, which removed any nodes')).toBe(
+        switches.failedMachineChange === 'rolled-back',
+      );
     },
   );
 
