@@ -27,6 +27,17 @@ describe('a move that is still unfinished when its thread ends', () => {
     expect(scene.headline).toContain(`--node-locations=${A}\n`);
   });
 
+  it('counts a stopped node of our zone as a surplus once its own zone is full', async () => {
+    const { scene, pool } = await unfinished();
+    scene.cloud.stopNode(pool);
+    scene.cloud.restock(A, 'n2');
+
+    await scene.run('1h');
+
+    expect(scene.headline).toContain('you pay for 1 node more');
+    expect(scene.headline).toContain(`--node-locations=${A}\n`);
+  });
+
   it('goes on saying what a surplus costs', async () => {
     const { scene } = await unfinished();
     scene.cloud.restock(A, 'n2');

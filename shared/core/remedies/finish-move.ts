@@ -73,10 +73,12 @@ function dropExtraZones(situation: PoolSituation, move: Move): DecisionOrNeed | 
 
 /** A preempted VM that cannot return may still be listed. To remove a zone on its account would leave the pool short. */
 function isAboveItsSize({ incident, groups }: PoolSituation): boolean {
+  const asked = incident.view?.zones ?? [];
+  const isWholeWithoutExtra = asked.every(({ running, wanted }) => running >= wanted);
   const present = groups.map(({ nodes, running, causes }) => ({
-    nodes: causes.length > 0 ? running : nodes,
+    nodes: causes.length > 0 && !isWholeWithoutExtra ? running : nodes,
   }));
-  return total(present, 'nodes') > total(incident.view?.zones ?? [], 'wanted');
+  return total(present, 'nodes') > total(asked, 'wanted');
 }
 
 /**
