@@ -175,6 +175,19 @@ describe('request-quota', () => {
     expect(scene.headline).toContain(figures);
   });
 
+  it('takes no credit for a pool that its owner mends after a denial', async () => {
+    const { scene, pool } = shortOfN2({ policy: requesting('N2_CPUS: 100') });
+    scene.cloud.answerQuotaRequests('deny');
+    await scene.run('4h');
+
+    scene.cloud.setQuota('shop', REGION, 'N2_CPUS', 16);
+    scene.owner.resize(pool, 2);
+    await scene.run('1h');
+
+    expect(scene.cloud.pool(pool)).toMatchObject(HEALED);
+    expect(scene.headline).toMatch(/^\*Closed/);
+  });
+
   it('files one request for two pools that lack the same quota', async () => {
     const { scene } = shortOfN2({ policy: requesting('N2_CPUS: 100') }, 0);
     await scene.run('5m');

@@ -124,10 +124,12 @@ function ending({ incident, pool, groups }: PoolSituation): Close {
   return touchedBy ? close('superseded', 'owner-repaired') : close('recovered', 'read-back-healthy');
 }
 
-/** A move or a switch that has been undone brought no node, and nor did a shift that every zone refused. */
+/** A move or a switch that has been undone brought no node. Nor did a shift or a quota request that was refused. */
 function hasHelped(incident: Incident): boolean {
+  const isQuotaDenied = incident.history.some(({ reason }) => reason === 'quota-denied');
   const isByOtherMeans = (change: Change): boolean =>
     landed(change) &&
+    !(change.action.type === 'request-quota' && isQuotaDenied) &&
     (!countsAs(change.action, 'status') || change === stepThatClearedStatus(incident)) &&
     !['move-zones', 'recreate-pool', 'switch-machine', 'shift-nodes', 'widen-autoscaled'].includes(
       specOf(change.action).remedy,
