@@ -4,7 +4,7 @@ import { DAY } from '../../model/time';
 import { countsAs, specOf, zoneChange } from '../actions';
 import { hasRoom, shortfallsNamed } from '../capacity/quota-shortfalls';
 import { hasChangedSince } from '../incident/deviations';
-import { replacementOf, subjectOperation, touching } from '../incident/operations';
+import { replacementOf, runningOperation, subjectOperation, touching } from '../incident/operations';
 import { isSilent, stateOf } from '../incident/state';
 import { EXPIRES_AFTER } from '../incident/timing';
 import type { Situation } from '../situation/situation';
@@ -59,7 +59,7 @@ function decideTarget(situation: Situation): DecisionOrNeed {
 
 /** A cleanup waits for a running operation, such as the very one that sets the label `lifeguard=off`. */
 function mayOweCleanup({ incident, operations, now }: Situation): boolean {
-  const isBusy = touching(incident, operations).some(({ state }) => state === 'running');
+  const isBusy = runningOperation(incident, operations) !== undefined;
   return isBusy && hasChangedSince(incident, 0) && now - incident.openedAt < EXPIRES_AFTER;
 }
 

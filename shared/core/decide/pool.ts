@@ -7,7 +7,7 @@ import { countsAs, specOf, zoneChange } from '../actions';
 import { isReverted } from '../incident/budget';
 import { landed } from '../incident/changes';
 import { deviationOf, deviationsOf, repairOf } from '../incident/deviations';
-import { touching } from '../incident/operations';
+import { runningOperation } from '../incident/operations';
 import { isRestoreOn } from '../incident/restore';
 import { runsThroughOurChange } from '../incident/scale-ups';
 import { isAutoRepair } from '../incident/shift';
@@ -28,7 +28,7 @@ const NODES_COME_WITHIN = 20 * MINUTE;
 
 export function decidePool(situation: PoolSituation): DecisionOrNeed {
   const { incident, cluster, pool, groups, operations, budget } = situation;
-  const running = touching(incident, operations).find(({ state }) => state === 'running');
+  const running = runningOperation(incident, operations);
   if (running) return whileRunning(situation, running, 'operation-running');
   if (cluster.status === 'ERROR') return close('superseded', 'cluster-failed');
 

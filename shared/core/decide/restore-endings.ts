@@ -7,7 +7,7 @@ import { countsAs } from '../actions';
 import { nodesAbove } from '../actions/level-pool';
 import { deviationsOf } from '../incident/deviations';
 import { isMoreThanAgreed, nodesThatGo } from '../incident/nodes-that-go';
-import { othersSince, touching } from '../incident/operations';
+import { othersSince, runningOperation } from '../incident/operations';
 import { digestOfDeviations, GAVE_UP, meantBy, requestedBy } from '../incident/restore';
 import { callsPeople } from '../incident/severity';
 import { EXPIRES_AFTER } from '../incident/timing';
@@ -62,7 +62,7 @@ export function answerRequest({ incident, groups, settings, now }: PoolSituation
 /** Ends the restore if the pool is in trouble again, since the incident for that cannot open while this one is open. */
 export function interruption({ incident, operations, now }: PoolSituation): Close | null {
   const isBusy =
-    touching(incident, operations).some(({ state }) => state === 'running') ||
+    runningOperation(incident, operations) !== undefined ||
     othersSince(incident, operations).some(({ state }) => state === 'failed');
   const hasTrouble = incident.deferred?.some(({ type }) => type !== 'started');
   if (!isBusy && !hasTrouble) return null;

@@ -2,7 +2,7 @@ import type { Decision, DecisionOrNeed } from '../../model/decision';
 import { reasonRow } from '../../model/reasons';
 import { HOUR, MINUTE } from '../../model/time';
 import { emptyOnOurMachine } from '../incident/displacement';
-import { touching } from '../incident/operations';
+import { runningOperation } from '../incident/operations';
 import { owedSize } from '../incident/switch';
 import type { PoolSituation, Situation } from '../situation/situation';
 import { firstAnswer } from './playbook';
@@ -20,7 +20,7 @@ const AWAITS_LOOKUPS_FOR = 10 * MINUTE;
 export function orUndo(situation: PoolSituation, next: DecisionOrNeed): DecisionOrNeed {
   const { incident, operations, lookupsHaveEnded } = situation;
   if (next.type === 'reserve' || (next.type === 'need' && !lookupsHaveEnded)) return next;
-  if (touching(incident, operations).some(({ state }) => state === 'running')) return next;
+  if (runningOperation(incident, operations)) return next;
   if (next.type === 'wait' && reasonRow(next.reason).delaysUndo) return next;
   return firstAnswer((remedy) => remedy.undo?.(situation, next)) ?? next;
 }

@@ -65,3 +65,7 @@ export function othersSince(incident: Incident, operations: Operation[]): Operat
   const later = place >= 0 ? all.slice(place + 1) : all.filter(({ startedAt }) => startedAt > since);
   return later.filter((operation) => !isOurs(incident, operation));
 }
+
+export function runningOperation(incident: Incident, operations: Operation[]): Operation | undefined {
+  return touching(incident, operations).find(({ state }) => state === 'running');
+}

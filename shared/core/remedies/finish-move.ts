@@ -7,7 +7,7 @@ import { objectionTo } from '../gates/deletion-conditions';
 import { refusedForState } from '../incident/changes';
 import { shortChosenZones } from '../incident/displacement';
 import { latestMove, type Move } from '../incident/move';
-import { touching } from '../incident/operations';
+import { runningOperation } from '../incident/operations';
 import { describeSurplus } from '../messages/hand-back';
 import { hasEveryGroup, occupiedZones, total } from '../situation/nodes';
 import { type PoolSituation, shortOn, type Situation } from '../situation/situation';
@@ -20,7 +20,7 @@ export function finishMove(seen: Situation): DecisionOrNeed | null {
   const { incident, cluster, pool, groups, operations } = seen;
   const move = latestMove(incident);
   if (!move || !cluster || !pool || !hasEveryGroup(pool.zones, groups)) return null;
-  if (touching(incident, operations).some(({ state }) => state === 'running')) return null;
+  if (runningOperation(incident, operations)) return null;
   const situation = { ...seen, cluster, pool };
   return move.extra > 0 ? dropExtraZones(situation, move) : moveBack(situation, move);
 }

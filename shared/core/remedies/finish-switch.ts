@@ -1,7 +1,7 @@
 import { act, advise, type Decision, wait } from '../../model/decision';
 import { HOUR, MINUTE } from '../../model/time';
 import { emptyOnOurMachine } from '../incident/displacement';
-import { touching } from '../incident/operations';
+import { runningOperation } from '../incident/operations';
 import { failedRestores, isMidSwitch, owedSize } from '../incident/switch';
 import { occupiedZones, total } from '../situation/nodes';
 import type { Situation } from '../situation/situation';
@@ -18,7 +18,7 @@ export function finishSwitch(situation: Situation): Decision | null {
   const { incident, pool, groups, operations, isNextTryBlocked, now } = situation;
   const owed = owedSize(incident);
   if (!owed || !pool) return null;
-  if (touching(incident, operations).some(({ state }) => state === 'running')) return wait('cluster-busy');
+  if (runningOperation(incident, operations)) return wait('cluster-busy');
 
   const { emptying, since } = owed;
   const { type, from, to, size } = emptying.action;

@@ -6,7 +6,7 @@ import { Owner } from '../../model/owner';
 import { type Deviation, PoolRecord } from '../../model/pool-record';
 import { ownerOfResources, strictest } from '../diagnosis/owners';
 import { afterChange, deviationsOf, stillOurs } from '../incident/deviations';
-import { isOurs, replacementOf, touching } from '../incident/operations';
+import { isOurs, replacementOf, runningOperation, touching } from '../incident/operations';
 import { canTakeOver, isShort } from '../incident/severity';
 import { targetsOf } from '../incident/shift';
 import { changeInFlight, mayOwePool } from '../incident/state';
@@ -100,7 +100,7 @@ function comparedWithPool(
     sizes: groups.length === pool.zones.length ? targetsOf(groups) : undefined,
   };
   // GKE may yet roll back an operation that is running.
-  const running = touching(incident, seen.operations).find(({ state }) => state === 'running');
+  const running = runningOperation(incident, seen.operations);
   const isRezoned = running && incident.changes.length === 0 && wasRezonedBefore(running, deviations, seen);
   const settled = running ? { ...(isRezoned && { zones: pool.zones }) } : live;
   const standing = stillOurs(deviations, incident, settled, at);

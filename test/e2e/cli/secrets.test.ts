@@ -1,17 +1,19 @@
 import { serve, type Served } from '../../../simulator';
 import { CANARY, ECHOES, SECRET_CONFIG as config } from '../../support/canaries';
+import { inGroup, noStock } from '../../support/messages';
 import { scratchCli } from '../../support/run-cli';
 import { A, B, CLUSTER, planOf, POOL, poolChange, TAINTED, world } from '../../support/terraform-plans';
 
 const { save, run } = scratchCli();
 
-const STOCKOUT = `[GCE_STOCKOUT]: Instance 'gke-prod-1-workers' creation failed: The zone 'projects/shop-prod/zones/${A}' does not have enough resources available to fulfill the request.`;
-
 let served: Served;
 
 beforeAll(async () => {
   const { cloud, create } = world();
-  cloud.failNextOperation(POOL, `(1) ${STOCKOUT} (2) [INVALID_USAGE]: ${ECHOES[0]}`);
+  cloud.failNextOperation(
+    POOL,
+    `(1) ${inGroup('GCE_STOCKOUT', noStock(A))} (2) [INVALID_USAGE]: ${ECHOES[0]}`,
+  );
   create([A, B], { config });
   served = await serve(cloud);
   const log = JSON.stringify(cloud.logEntries);
