@@ -1,4 +1,4 @@
-import { USER_AGENTS } from '../../simulator';
+import { type PoolOptions, USER_AGENTS } from '../../simulator';
 import { A, B, C, F, Scene, type SceneOptions, settingsOf, words, zonesAskedFor } from './setting';
 
 const EVERY_GKE = settingsOf('swapOrder', 'failedZoneChange', 'addedZoneWaitsForShortZone');
@@ -242,4 +242,40 @@ describe('where GKE waits for the short zone too, and then undoes the move', () 
     expect(scene.cloud.pool(pool)?.nodesByZone).toEqual({ [A]: 0, [B]: 2 });
     expect(scene.headline).toContain(words('move-rolled-back'));
   });
+});
+
+describe('when GKE refuses to remove the empty zone, and our zone is full,', () => {
+  const autoscaling = { minNodeCount: 0, maxNodeCount: 8 };
+
+  async function refused(pool: Partial<PoolOptions>, isAutoscalerAtWork = true) {
+    const scene = new Scene({ policy: `zones: { allow: [${A}, ${B}] }`, agent: USER_AGENTS.terraform });
+    const name = scene.stockout(pool);
+    if (pool.autoscaling && isAutoscalerAtWork) scene.cloud.setDemand(name, 2);
+    await scene.until(() => scene.writes.length > 0);
+    scene.cloud.intercept(({ rpc }) => (rpc === 'UpdateNodePool' ? { status: 400 } : undefined));
+    await scene.run('2h');
+    expect(scene.cloud.pool(name)).toMatchObject({ zones: [A, B], runningNodes: 2 });
+    return scene;
+  }
+
+  it('an autoscaled pool is healed with both zones, which its config is given', async () => {
+    const scene = await refused({ autoscaling });
+
+    expect(scene.headline).toMatch(/^\*Healed/);
+    expect(await scene.shown()).toContain(`node_locations = ["${A}", "${B}"]`);
+    expect(scene.everSaid).not.toContain(words('zone-not-removed'));
+  });
+
+  it.each([
+    ['of fixed size', {}, true],
+    ['with a minimum in each zone', { autoscaling: { ...autoscaling, minNodeCount: 2 } }, true],
+    ['whose empty zone still asks for nodes', { autoscaling }, false],
+  ])(
+    'people are called for a pool %s, which would end above its size',
+    async (_, pool, isAutoscalerAtWork) => {
+      const scene = await refused(pool, isAutoscalerAtWork);
+
+      expect(scene.headline).toContain(words('zone-not-removed'));
+    },
+  );
 });

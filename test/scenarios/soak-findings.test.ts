@@ -1,13 +1,13 @@
 import sinon from 'sinon';
-import { USER_AGENTS } from '../../simulator';
+import { type PoolOptions, USER_AGENTS } from '../../simulator';
 import { A, B, C, F, NO_SPARE_ZONE, REGION, Scene, words, zonesEntered } from './setting';
 
 describe('a move that is still unfinished when its thread ends', () => {
   /** Zone b gives one node of two, so the pool keeps zone a as well. */
-  async function unfinished() {
+  async function unfinished(options: Partial<PoolOptions> = {}) {
     const scene = new Scene({ policy: `zones: { allow: [${A}, ${B}] }`, agent: USER_AGENTS.terraform });
     scene.cloud.exhaust(B, 'n2', { remaining: 1 });
-    const pool = scene.stockout();
+    const pool = scene.stockout(options);
     await scene.run('2h');
     return { scene, pool };
   }
@@ -25,6 +25,14 @@ describe('a move that is still unfinished when its thread ends', () => {
 
     expect(scene.headline).toContain('the pool ends above its size if every zone gets stock');
     expect(scene.headline).toContain(`--node-locations=${A}\n`);
+  });
+
+  it('says of an autoscaled pool that it has a zone too many', async () => {
+    const { scene } = await unfinished({ autoscaling: { minNodeCount: 2, maxNodeCount: 8 } });
+
+    await expire(scene);
+
+    expect(scene.headline).toContain('Our move was not finished, so its autoscaler can use 1 zone more.');
   });
 
   it('counts a stopped node of our zone as a surplus once its own zone is full', async () => {

@@ -115,7 +115,12 @@ function wayBack(incident: Incident): string {
 /** No one watches the pool once its thread has ended, so the thread says what a move that was not finished can cost. */
 function costOfExtraZones(incident: Incident, asked: number): string {
   const { view, reason } = incident;
-  if (!view || view.autoscaling || zonesTooMany(incident) === 0 || reason === 'move-fell-short') return '';
+  const extra = zonesTooMany(incident);
+  if (!view || extra === 0 || reason === 'move-fell-short') return '';
+  if (view.autoscaling)
+    return incident.closedAt === null
+      ? ''
+      : `Our move was not finished, so its autoscaler can use ${count(extra, 'zone')} more.`;
   const surplus = total(view.zones, 'nodes') - asked * Math.max(...view.zones.map(({ wanted }) => wanted));
   return surplus > 0
     ? `Our move was not finished, so you pay for ${count(surplus, 'node')} more than its own zones would have.`

@@ -9,7 +9,7 @@ import { shortChosenZones } from '../incident/displacement';
 import { latestMove, type Move } from '../incident/move';
 import { runningOperation } from '../incident/operations';
 import { describeSurplus } from '../messages/hand-back';
-import { hasEveryGroup, occupiedZones, total } from '../situation/nodes';
+import { hasEveryGroup, isFull, occupiedZones, total } from '../situation/nodes';
 import { type PoolSituation, shortOn, type Situation } from '../situation/situation';
 
 /**
@@ -67,7 +67,9 @@ function dropExtraZones(situation: PoolSituation, move: Move): DecisionOrNeed | 
   const hasFloor = !limits || (limits === 'per-zone' && min > 0);
   const surplus = hasFloor && isAboveItsSize(situation) ? describeSurplus(incident) : null;
   if (surplus) return advise('pool-surplus', { because: surplus });
-  if (!mayUpdate) return advise('zone-not-removed', { names: refusal ? [refusal.message] : [] });
+  const canKeepBoth = !hasFloor && replaceable > 0 && isFull(situation);
+  if (!mayUpdate && !canKeepBoth)
+    return advise('zone-not-removed', { names: refusal ? [refusal.message] : [] });
   return pool.autoscaling ? null : advise('move-fell-short');
 }
 
