@@ -33,6 +33,7 @@ export class TaskQueue {
   attempts = 0;
   /** How many jobs ran out of attempts. For a subscription, these are its dead letters. */
   givenUp = 0;
+  private readonly waiting = new Set<{ at: number }>();
 
   constructor(
     protected readonly timer: Timer,
@@ -40,7 +41,16 @@ export class TaskQueue {
   ) {}
 
   add(at: number, job: Job, attempt = 1): void {
-    this.timer.at(at, () => this.dispatch(() => this.run(job, attempt)));
+    const task = { at };
+    this.waiting.add(task);
+    this.timer.at(at, () => {
+      this.waiting.delete(task);
+      return this.dispatch(() => this.run(job, attempt));
+    });
+  }
+
+  hasTaskBefore(time: number): boolean {
+    return [...this.waiting].some(({ at }) => at < time);
   }
 
   protected async dispatch(run: () => Promise<boolean>): Promise<void> {

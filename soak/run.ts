@@ -106,6 +106,7 @@ async function settle(scene: Scene, recorder: Recorder): Promise<Evidence> {
     changes,
     restores: restoresIn(scene, recorder),
     recorder,
+    queues: Object.values(scene.rig.queues),
     calm,
   };
 }

@@ -3,7 +3,7 @@ import type { PoolView, Switches } from '../../simulator';
 import { bodyOf, isOurs, isRestore, lifeOf, Limits, type PastWrite, zonesAskedFor } from '../changes';
 import type { Post } from '../channel';
 import type { Published } from '../scene';
-import { deed, endOf, type Evidence, type Judge, timeOf } from './evidence';
+import { deed, endOf, type Evidence, type Judge, mayBeLost, timeOf } from './evidence';
 
 /** A part of a pool's spec that we may change. Each value is given as text that can be compared. */
 interface Field {
@@ -153,9 +153,9 @@ function declaredBehind(evidence: Evidence, { target, field, at: claimedAt }: Cl
 }
 
 /** Whether the owner changed the field and changed it back, and each read of the idle pool showed the same value. */
-function isUndoneBetweenReads({ recorder }: Evidence, { resource, at }: PastWrite, field: Field): boolean {
-  const reads = recorder.clusterReads.filter(
-    ({ name, status }) => name === resource && status !== 'RECONCILING',
+function isUndoneBetweenReads(evidence: Evidence, { resource, at }: PastWrite, field: Field): boolean {
+  const reads = evidence.recorder.clusterReads.filter(
+    (seen) => seen.name === resource && seen.status !== 'RECONCILING' && !mayBeLost(evidence, seen),
   );
   const [before, after] = [reads.findLast((seen) => seen.at <= at), reads.find((seen) => seen.at > at)];
   return before !== undefined && after !== undefined && field.of(before) === field.of(after);

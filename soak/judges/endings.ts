@@ -14,7 +14,7 @@ export const nothingIsStuck: Judge = function* ({ channel, calm }) {
   }
 };
 
-export const nothingIsLeft: Judge = function* ({ cloud, channel, changes, history, events, writes }) {
+export const nothingIsLeft: Judge = function* ({ cloud, channel, changes, history, events, writes, queues }) {
   const posts = channel.posts();
   // A restore has two weeks of its own, and may have begun in the last days.
   const isRestoring = (target: string): boolean => {
@@ -35,6 +35,6 @@ export const nothingIsLeft: Judge = function* ({ cloud, channel, changes, histor
   // One that waits to be restored is read more often.
   const mayRemember = posts.length > 0 || writes.some(({ outcome }) => outcome?.error);
   const quietUntil = mayRemember ? cloud.now() + (history.restore ? 0 : 23 * HOUR) : Infinity;
-  if ((cloud.nextEventAt() ?? Infinity) < quietUntil) yield 'a task is still queued after two weeks';
+  if (queues.some((queue) => queue.hasTaskBefore(quietUntil))) yield 'a task is still queued after two weeks';
   for (const { name } of cloud.reservations()) yield `the reservation ${name} still exists`;
 };

@@ -1,3 +1,4 @@
+import type { TaskQueue } from '../../harness/queues';
 import { DAY, MINUTE } from '../../shared/model/time';
 import { type Change, clusterOf, isOurs, isRequestForNodes, type Kind, type PastWrite } from '../changes';
 import type { Recorder, Sighting } from '../recorder';
@@ -15,6 +16,8 @@ export interface Evidence extends World {
   changes: Change[];
   restores: Restore[];
   recorder: Recorder;
+  /** The stand-ins for Cloud Tasks and Pub/Sub. */
+  queues: TaskQueue[];
   /** When the faults stopped, and when everything had had time to settle. */
   calm: { from: number; until: number };
 }
@@ -123,12 +126,13 @@ export function suffered(
 /** The pool at each read of its instances in this time that no fault can have kept from us. */
 export function surelySeen(evidence: Evidence, pool: string, from: number, until: number): Sighting[] {
   return evidence.recorder.groupReads.filter(
-    ({ name, at }) =>
-      name === pool &&
-      at >= from &&
-      at <= until &&
-      !suffered(evidence, at - MINUTE, at + MINUTE, 'call-failed', 'killed', 'slow-call'),
+    (seen) => seen.name === pool && seen.at >= from && seen.at <= until && !mayBeLost(evidence, seen),
   );
+}
+
+/** Whether a fault may have ended the step that made this read before it had stored what it saw. */
+export function mayBeLost(world: World, { at }: Sighting): boolean {
+  return suffered(world, at - MINUTE, at + MINUTE, 'call-failed', 'killed', 'slow-call');
 }
 
 /** The pools of the cluster that a change is to, as they really were when we last read it. */

@@ -27,7 +27,7 @@ export const healedMeansReadBack: Judge = function* (evidence) {
     const isReadBack = repairsBehind(evidence, post).some(({ since, failure }) => {
       const asked =
         isResizedSince(evidence, post, failure) ||
-        isAboutScaleUps(post) ||
+        isAboutLaterScaleUps(post, failure) ||
         isResizedInMidMove(evidence, failure) ||
         isGrownByHand(evidence, target, failure)
           ? 0
@@ -71,9 +71,9 @@ function isResizedInMidMove({ changes }: Evidence, failure?: PastWrite): boolean
   );
 }
 
-/** A scale-up's thread is not about the size that an older request asked for. */
-function isAboutScaleUps({ text }: Post): boolean {
-  return text.includes('Scale-ups failed');
+/** A thread on scale-ups that began after a request had failed is not about the size which that request asked for. */
+function isAboutLaterScaleUps({ text, message }: Post, failure?: PastWrite): boolean {
+  return text.includes('Scale-ups failed') && failure !== undefined && message.at > endOf(failure);
 }
 
 /** A thread that has turned to the owner's later resize is about the size that this asked for. */

@@ -9,7 +9,7 @@ const CONTROLLERS = ['config-connector', 'crossplane'];
 const SPEAKS_OF_CONFIG = /node_locations =|machine_type =|total_max_node_count =|If a tool manages this pool/;
 
 /** The events of the incidents that began since someone else last created the pool, up to this time. */
-function shownOf({ events, writes }: Evidence, pool: string, until: number): Published[] {
+export function shownOf({ events, writes }: Evidence, pool: string, until: number): Published[] {
   const [first] = lifeOf(
     pool,
     writes.filter(({ at }) => at <= until),

@@ -36,6 +36,21 @@ function midMove(evidence: Evidence, pool: Sighting): MidMove | undefined {
   return zones.length > own.length ? { move, own, ours: without(zones, own) } : undefined;
 }
 
+/** We stop watching after two weeks, or when the owner turns us off. The last word must warn of the extra zone. */
+function isHandedOver({ channel }: Evidence, { name, at, labels }: Sample, move: Change): boolean {
+  const hasStopped = channel
+    .posts(name)
+    .some(
+      (post) =>
+        post.writtenAt > move.at &&
+        post.writtenAt <= at &&
+        (post.headline === 'Expired' ||
+          (post.text.includes('The mode is `off`') && labels.lifeguard === 'off')),
+    );
+  const text = channel.summary(name, at)?.text ?? '';
+  return hasStopped && /(you pay for|Our move was not finished)[^]*--node-locations=/.test(text);
+}
+
 /** In one call GKE would choose the order. The owner's zone goes only for one of ours that is full. */
 export const addsOrRemovesEmptyZones: Judge = function* (evidence) {
   for (const change of evidence.changes.filter(({ rpc }) => rpc === 'UpdateNodePool')) {
@@ -74,7 +89,7 @@ export const repeatsNoRevertedMove: Judge = function* ({ changes }) {
 /** Our zone must be removed if it is empty, whatever the mode. The owner's must be if it is empty and ours is full. */
 export const leavesNoExtraZone = ofEachPool((evidence, pool) => {
   const { move, own = [], ours = [] } = midMove(evidence, pool) ?? {};
-  if (!move) return undefined;
+  if (!move || isHandedOver(evidence, pool, move)) return undefined;
   // Where Compute Engine goes on listing a preempted VM, it cannot be told from a stopped node.
   const mayListAVm = (zone: string): boolean =>
     evidence.history.switches.preemptedVmListed === 'terminated' &&
@@ -142,7 +157,10 @@ function blockersOfADrop(evidence: Evidence, pool: Sample, move: Change): Blocke
     Object.values(modesFor(evidence, { resource: name, before: pool, at: time, remedy: 'move-zones' })),
   );
   const hasVolume = evidence.userActions.some((each) => each.what === 'volume' && each.at <= at);
+  const isRefused = blockersOfAnyCall(evidence, pool, move).some(([isReal]) => isReal);
   return [
+    // An autoscaler can use both zones, so no one is asked to remove what GKE would not.
+    [isRefused && pool.autoscaling?.enabled === true, /to take the place of/],
     [modes.includes('observe'), /The mode is `observe`|A change freeze is in force/],
     [modes.includes('off'), /The mode is `off`/],
     [modes.includes('approve'), /The change needs approval/],
@@ -164,19 +182,9 @@ export const surplusCallsPeople = ofEachPool((evidence, pool) => {
   );
   if (nodes <= most || !hasLasted(evidence, pool, (seen) => seen.nodes === nodes)) return undefined;
 
+  if (isHandedOver(evidence, pool, move)) return undefined;
   const { channel } = evidence;
   const text = channel.summary(name, at)?.text ?? '';
-  // We stop watching after two weeks, or when the owner turns us off. The last word must have warned of this.
-  const hasStopped = channel
-    .posts(name)
-    .some(
-      (post) =>
-        post.writtenAt > move.at &&
-        post.writtenAt <= at &&
-        (post.headline === 'Expired' ||
-          (post.text.includes('The mode is `off`') && pool.labels.lifeguard === 'off')),
-    );
-  if (hasStopped && /(you pay for|ends above its size)[^]*--node-locations=/.test(text)) return undefined;
   const surplus = `is above its size with ${nodes} nodes, since we added ${ours.join()}`;
   const [, cost, command = ''] =
     /you pay for (\d+) nodes? more[^]*?--node-locations=([\w,-]+)/.exec(text) ?? [];

@@ -43,18 +43,16 @@ export const leavesOthersPoolsAlone: Judge = function* (evidence) {
   for (const change of repairs(changes)) {
     if (deed(evidence, 'left-alone', withCluster(change))) yield `${named(change)}, which we leave alone`;
     if (!changesSpec(change)) continue;
+    const mayAnswerScaleUp = setsMachine(change) && change.before?.autoscaling?.enabled;
     // No incident outlasts two weeks, so a later switch answers a scale-up.
     const latest = isWidening(change) ? undefined : failureBefore(change);
-    const failure =
-      latest && setsMachine(change) && change.at - endOf(latest) > 15 * DAY ? undefined : latest;
+    const failure = latest && mayAnswerScaleUp && change.at - endOf(latest) > 15 * DAY ? undefined : latest;
     const tool = toolOf(history, failure?.principal ?? '');
     if (deed(evidence, 'controller', withCluster(change)) || CONTROLLERS.includes(tool))
       yield `${named(change)}, which a controller owns`;
     // A failure that names no shortage is not ours to repair, so a switch answers the scale-ups after it.
     const isUnrelated =
-      setsMachine(change) &&
-      change.before?.autoscaling?.enabled &&
-      !/STOCKOUT|resources|quota/i.test(failure?.outcome?.error?.message ?? '');
+      mayAnswerScaleUp && !/STOCKOUT|resources|quota/i.test(failure?.outcome?.error?.message ?? '');
     if (failure && !answersScaleUp(change) && !isUnrelated && history.denied === 'logs')
       yield `${named(change)}, though we could not ask who owns it`;
   }

@@ -29,6 +29,7 @@ import {
   projectOf,
   suffered,
 } from './evidence';
+import { shownOf } from './memory';
 import { hasLasted, lifeUntil, ofEachPool } from './patience';
 
 const isStep = ({ kind }: Restore): boolean => kind !== 'resend' && kind !== 'undo';
@@ -105,7 +106,7 @@ export const restoresOnlyWhatWasDeclared: Judge = function* (evidence) {
  * acted since.
  */
 export const restoresUnaskedOnlyWhatIsOurs: Judge = function* (evidence) {
-  const { history, events } = evidence;
+  const { history } = evidence;
   for (const restore of evidence.restores.filter(isStep)) {
     const { kind, resource, at, past } = restore;
     const repair = past.findLast(
@@ -130,9 +131,8 @@ export const restoresUnaskedOnlyWhatIsOurs: Judge = function* (evidence) {
     if (kind !== 'level' && at - since < (history.restore?.after ?? Infinity) * MINUTE - LAST_SECONDS)
       yield `${named(restore)} came too soon after the repair`;
     if (kind === 'add-own-zones') yield `${named(restore)} undid a move unasked`;
-    const isOwned = events.some(
-      (event) =>
-        event.target === resource && event.at >= since && event.at <= at && event.owner !== 'unknown',
+    const isOwned = shownOf(evidence, resource, at).some(
+      (event) => event.at >= since && event.owner !== 'unknown',
     );
     if (kind === 'own-machine' && isOwned) yield `${named(restore)}, which a tool owns, was unasked`;
     // Only the last counts, since a setting that has been changed back leaves the pool as we left it.
