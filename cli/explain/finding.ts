@@ -2,7 +2,7 @@ import { type Failure, joinFailures, type LoggedFailure } from '../../shared/cor
 import { idOf } from '../../shared/core/audit/log-entry';
 import { mergeCauses } from '../../shared/core/diagnosis/merge';
 import { type Cause, namesNoCause } from '../../shared/model/cause';
-import { hiddenIn, hidingValuesOf } from '../../shared/model/secrets';
+import { hiddenIn, type Hide, hidingValuesOf } from '../../shared/model/secrets';
 import { cutToDepth } from './nested';
 
 /** What failed, where it is not a node pool that the reader can edit. */
@@ -54,7 +54,7 @@ export function joinFindings(findings: Finding[]): Explained[] {
   );
 
   const alike = new Map<unknown, Explained>();
-  for (const failure of joined.map(withSecretsHidden)) {
+  for (const failure of withSecretsHidden(joined)) {
     const { subjects, target, queued = false, about } = failure;
     const causes = subjects ? mergeCauses(failure.causes) : failure.causes;
     const key = subjects ? JSON.stringify([target, queued, about, causes]) : failure;
@@ -68,9 +68,15 @@ export function joinFindings(findings: Finding[]): Explained[] {
   return failed.length > 0 ? failed : all;
 }
 
-function withSecretsHidden({ spec, ...failure }: Explained): Explained {
-  if (!spec || !failure.causes.some(({ text }) => text)) return failure;
-  return { ...failure, causes: hiddenIn(failure.causes, hidingValuesOf(JSON.stringify(cutToDepth(spec)))) };
+/** The failed pools of a described cluster share its spec, which is read once. */
+function withSecretsHidden(failures: Explained[]): Explained[] {
+  const hiders = new Map<unknown, Hide>();
+  return failures.map(({ spec, ...failure }) => {
+    if (!spec || !failure.causes.some(({ text }) => text)) return failure;
+    const hide = hiders.get(spec) ?? hidingValuesOf(JSON.stringify(cutToDepth(spec)));
+    hiders.set(spec, hide);
+    return { ...failure, causes: hiddenIn(failure.causes, hide) };
+  });
 }
 
 /** The causes to show people: a symptom only while it is all that is known. */

@@ -4,13 +4,13 @@ import { need, type Need } from '../../model/decision';
 import { hasAccelerators } from '../../model/gke';
 import type { Lookups } from '../../model/observation';
 import type { Reason } from '../../model/reasons';
-import { MINUTE } from '../../model/time';
 import { specOf } from '../actions';
 import { quotaShortfalls } from '../capacity/quota-shortfalls';
 import { volumesOf } from '../capacity/volumes';
 import { changesOf, wasUndoneThoughFull } from '../incident/changes';
 import { deviationsOf } from '../incident/deviations';
 import { chosenZones, hasFilled } from '../incident/displacement';
+import { SKEW } from '../incident/timing';
 import { clusterMayHaveNodes, occupiedPools, total } from '../situation/nodes';
 import { type ClusterSituation, failureOnRecord, shortOn } from '../situation/situation';
 
@@ -32,9 +32,6 @@ export interface DeletionCondition {
 /** These deletions recreate the pool within minutes, so a sign that the pool is still wanted does not stop them. */
 const RECREATES: Action['type'][] = ['delete-to-recreate', 'delete-to-move-back'];
 const NOT_ORPHANED_POOL: Action['type'][] = [...RECREATES, 'delete-cluster'];
-
-/** A cluster's createTime is within seconds of its operation's start, on another clock. */
-const SKEW = MINUTE;
 
 /** Every condition of every deletion. Those that need a further read come last. */
 export const DELETION_CONDITIONS: DeletionCondition[] = [

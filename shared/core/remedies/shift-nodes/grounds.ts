@@ -1,16 +1,13 @@
 import type { Group } from '../../../model/gke';
 import type { Request } from '../../../model/signal';
-import { MINUTE } from '../../../model/time';
 import { isShifted } from '../../incident/deviations';
 import { subjectOperation, touching } from '../../incident/operations';
 import { isAutoRepair, shiftCalls } from '../../incident/shift';
+import { SKEW } from '../../incident/timing';
 import { isUneven, total } from '../../situation/nodes';
 import type { PoolSituation } from '../../situation/situation';
 
 const ASKS_FOR_NODES: (Request | undefined)[] = ['create', 'resize', 'set-zones'];
-
-/** GKE's and Compute Engine's clocks may differ by this much. */
-const SKEW = MINUTE;
 
 /** Why the pool may be shifted: a request did not get its nodes, or the pool lost some that it had. Null if it may not. */
 export function groundsForShift(situation: PoolSituation): 'request' | 'loss' | null {
