@@ -12,6 +12,9 @@ interface GroupCall {
   requestId: string;
 }
 
+/** A shift stores each zone's target size from after its call, and a restore from before it. */
+type CreateCall = GroupCall & ({ targets: Record<string, number> } | { from: Record<string, number> });
+
 function groupIn({ pool }: Observation, zone: string): GroupRef | undefined {
   return pool?.groups.find((ref) => ref.zone === zone);
 }
@@ -20,6 +23,16 @@ async function listed({ zone, names }: GroupCall, { compute }: Cloud, seen: Obse
   const group = groupIn(seen, zone);
   const all = group ? await compute.instanceNames(group) : [];
   return names.filter((name) => all.includes(name));
+}
+
+/** A group that GKE has made anew since the call has none of the instances that we named, but it has our target size. */
+function isBackAfterRollback(call: CreateCall, { changes }: Incident, { groups }: Observation): boolean {
+  const { zone, names } = call;
+  const wanted = 'targets' in call ? call.targets[zone] : (call.from[zone] ?? 0) + names.length;
+  const sentAt = changes.at(-1)?.sentAt ?? Infinity;
+  return groups.some(
+    (group) => group.zone === zone && group.wanted === wanted && (group.createdAt ?? 0) > sentAt,
+  );
 }
 
 const KEEPS_SPEC = { zones: () => null, configChange: () => null, adviceQuotesRefusal: true };
@@ -32,8 +45,13 @@ export const CREATES_INSTANCES = {
     return null;
   },
   foundBy: {
-    hasLanded: async (call: GroupCall, cloud: Cloud, _: Incident, seen: Observation): Promise<boolean> =>
-      (await listed(call, cloud, seen)).length > 0,
+    hasLanded: async (
+      call: CreateCall,
+      cloud: Cloud,
+      incident: Incident,
+      seen: Observation,
+    ): Promise<boolean> =>
+      isBackAfterRollback(call, incident, seen) || (await listed(call, cloud, seen)).length > 0,
   },
 };
 

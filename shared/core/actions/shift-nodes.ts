@@ -1,33 +1,14 @@
-import type { Incident } from '../../model/incident';
-import type { Observation } from '../../model/observation';
 import { count, list } from '../text/words';
 import { CREATES_INSTANCES, WITHDRAWS_INSTANCES } from './group-calls';
 import { type ActionSpec, type ActionSpecs, worded, type WriteOf } from './spec';
 
 export type ShiftCall = WriteOf<'shift' | 'shift-more' | 'withdraw' | 'withdraw-added'>;
 
-/** A group that GKE has made anew since the call has none of the instances that we named, but it has our target size. */
-function isBackAfterRollback(
-  { zone, targets }: ShiftCall,
-  { changes }: Incident,
-  { groups }: Observation,
-): boolean {
-  const sentAt = changes.at(-1)?.sentAt ?? Infinity;
-  return groups.some(
-    (group) => group.zone === zone && group.wanted === targets[zone] && (group.createdAt ?? 0) > sentAt,
-  );
-}
-
 const ADDS = {
   ...CREATES_INSTANCES,
   remedy: 'shift-nodes',
   thenWaits: 'shifting',
   gates: { waives: ['clusterBusy', 'clusterLock'] },
-  foundBy: {
-    hasLanded: async (call, cloud, incident, seen) =>
-      isBackAfterRollback(call, incident, seen) ||
-      CREATES_INSTANCES.foundBy.hasLanded(call, cloud, incident, seen),
-  },
 } satisfies Partial<ActionSpec<ShiftCall>>;
 
 const WITHDRAWS = {

@@ -73,7 +73,10 @@ export function decidePool(situation: PoolSituation): DecisionOrNeed {
   return isRepair ? lostNodes(situation) : shortPool(situation);
 }
 
-/** The pool has all its nodes. If it has them through us, a status that nothing clears does not keep the incident open. */
+/**
+ * The pool has all its nodes. If it has a repair, from this incident or an earlier one, a status that nothing clears does
+ * not keep the incident open, since no repair is given back until it has ended.
+ */
 function staleStatus(situation: PoolSituation): DecisionOrNeed {
   const { incident } = situation;
   // Levelling the pool is a resize, which is as likely to clear the status as anything that we could re-send.
@@ -86,7 +89,7 @@ function staleStatus(situation: PoolSituation): DecisionOrNeed {
     (next.type === 'advise' &&
       next.reason === 'status-cosmetic' &&
       next.facts.secondReason !== 'outside-maintenance-window');
-  if (next && !(isCosmetic && hasBroughtNodes(incident))) return next;
+  if (next && !(isCosmetic && deviationsOf(incident).length > 0)) return next;
   const end = ending(situation);
   return end.reason === 'read-back-healthy' ? { ...end, reason: 'has-its-nodes' } : end;
 }

@@ -1,5 +1,5 @@
 import { USER_AGENTS } from '../../../simulator';
-import { type Scene, settingsOf } from '../setting';
+import { A, B, C, F, Scene, settingsOf, STOCKOUT } from '../setting';
 import { ADD, EA, EB, EC, shortPool, WITHDRAW } from '../shift-nodes/setting';
 import { ask, LEVEL, policyWith, shifted } from './setting';
 
@@ -376,6 +376,30 @@ describe('a restore that meets a fault', () => {
     expect(view().nodesByZone).toEqual(EVEN);
   });
 
+  it("still knows its unanswered call when GKE rolls back the owner's removal of that zone", async () => {
+    const scene = new Scene({
+      policy: `${NO_RESERVATIONS}zones: { allow: [${A}, ${B}, ${C}] }`,
+      switches: { failedZoneChange: 'rolled-back', swapOrder: 'remove-first' },
+    });
+    scene.cloud.exhaust(F, 'n2');
+    const pool = scene.stockout({ zones: [A, B, C] });
+    const view = () => scene.cloud.pool(pool)!;
+    await scene.run('70m');
+    scene.mayDrainDownTo = 6;
+    scene.cloud.restock(A, 'n2');
+    const stop = scene.cloud.intercept(({ rpc }) => {
+      if (rpc !== ADD) return undefined;
+      stop();
+      scene.cloud.at(scene.cloud.now() + 1, () => void scene.owner.setZones(pool, [F, B, C]));
+      return 'drop-reply';
+    });
+
+    await scene.run('8h');
+
+    expect(scene.replies('you pay for 2 nodes above')).toHaveLength(1);
+    expect(view().nodesByZone).toEqual({ [A]: 2, [B]: 2, [C]: 2 });
+  });
+
   it('gives up, and calls people about the surplus, when GKE refuses the resize', async () => {
     const { scene, since, view } = await shifted();
     scene.cloud.restock(EA, 'n2');
@@ -441,6 +465,21 @@ describe('a request', () => {
 
     expect(view().nodesByZone).toEqual({ [EA]: 0, [EB]: 3, [EC]: 3 });
   });
+});
+
+it('is not held up by a later failure that leaves only a status which nothing clears', async () => {
+  const { scene, pool, view } = await shifted({
+    switches: { staleStatusClearedBy: 'nothing', updateBrokenPool: 'accepted' },
+  });
+  scene.cloud.failNextOperation(pool, STOCKOUT.replace(A, EA));
+  scene.owner.setZones(pool, [EA, EB, EC]);
+  await scene.run('30m');
+  expect(scene.threads).toHaveLength(2);
+
+  scene.cloud.restock(EA, 'n2');
+  await scene.run('6h');
+
+  expect(view().nodesByZone).toEqual(EVEN);
 });
 
 it('ends as restored if the pool is level when something else happens to it', async () => {
