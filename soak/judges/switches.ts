@@ -91,8 +91,11 @@ export const repeatsNoRevertedSwitch: Judge = function* (evidence) {
         bodyOf(write).machineType === before?.machineType &&
         write.before?.machineType !== before?.machineType,
     );
-    const undone = revert && switches.findLast((each) => each.resource === resource && each.at < revert.at);
+    const earlier = switches.filter((each) => each.resource === resource && each.at < (revert?.at ?? 0));
+    // An owner who sets a third machine type has undone nothing.
+    const undone = earlier.some((each) => each.before?.machineType === before?.machineType) && earlier.at(-1);
     const hadHelped =
+      revert &&
       undone &&
       at - undone.at < BUDGET_PERIOD &&
       revert.before?.machineType === bodyOf(undone).machineType &&
