@@ -178,3 +178,24 @@ describe('the untaint that a closed thread offers', () => {
     expect(scene.replies(TAKEN_BACK).map(({ reply_broadcast }) => Boolean(reply_broadcast))).toEqual([false]);
   });
 });
+
+it('does not call a pool restored when a part was given back, and its owner has ended the rest', async () => {
+  const scene = new Scene({
+    policy: 'optIn: [shift-nodes, restore]\nshift: { minZones: 1 }',
+    switches: { updateBrokenPool: 'refused', partialPoolStatus: 'RUNNING_WITH_ERROR' },
+    agent: USER_AGENTS.terraform,
+  });
+  scene.mayDrainDownTo = 4;
+  for (const zone of [B, C]) scene.cloud.exhaust(zone, 'n2');
+  const pool = scene.stockout({ zones: [A, B] });
+  await scene.run('3h');
+  scene.cloud.restock(A, 'n2');
+  await scene.run('6h');
+  expect(scene.headline).toMatch(/^\*Healed[^]*Part of our change is undone[^]*Its zones were/);
+
+  scene.owner.deletePool(pool);
+  await scene.run('1d');
+
+  expect(scene.headline).toMatch(/^\*Healed[^]*we take back the untaint/);
+  expect(scene.headline).not.toContain('Its zones were');
+});

@@ -1,3 +1,4 @@
+import { deviationsOf } from '../../core/incident/deviations';
 import { entriesFrom } from '../../core/incident/history';
 import { needsPerson } from '../../core/incident/severity';
 import { type ChatMessage, isChatError, type Posted } from '../../model/chat';
@@ -127,6 +128,9 @@ async function ownSummary({
   if (!restore) return briefSummary(incident, buttons);
   const lastAt = ({ history }: Incident): number => history.at(-1)?.at ?? 0;
   const { poolRecord } = lastAt(incident) > lastAt(restore) ? incident : restore;
+  // The ending of a restore names what it left, which the owner may since have changed.
+  if (restore.state === 'restored' && (poolRecord?.deviations.length ?? 0) < deviationsOf(restore).length)
+    return briefSummary(incident, buttons);
   // eslint-disable-next-line lifeguard/no-incident-writes -- This copy is shown, and never stored.
   return repairMessage(incident, { ...restore, poolRecord }, buttons);
 }
