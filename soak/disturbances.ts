@@ -133,6 +133,7 @@ function perform(scene: Scene, part: Part, { what, pick }: Disturbance): unknown
     case 'forbid-creates-elsewhere':
       return forbid((zone) => !zones.includes(zone), ['CREATE']);
     case 'repeat-entries':
+      scene.note('entries-repeated', pool);
       return cloud.logEntries.filter(isRouted).forEach((entry) => rig.push(entry));
     case 'forget-operations':
       return cloud.forgetOperations(cluster);

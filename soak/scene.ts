@@ -31,6 +31,7 @@ export interface UserAction {
     | 'constraint'
     | 'group-resized'
     | 'nodes-taken'
+    | 'entries-repeated'
     | 'untaint';
   /** A cluster, a pool, a disk or a project. */
   on: string;

@@ -1,3 +1,4 @@
+import { MINUTE } from '../../shared/model/time';
 import { isOurs, type PastWrite } from '../changes';
 import type { Post } from '../channel';
 import { deed, endOf, type Evidence, isShift, type Judge, standingFailure } from './evidence';
@@ -38,7 +39,7 @@ export const healedMeansReadBack: Judge = function* (evidence) {
           at >= since &&
           at <= writtenAt &&
           (status === 'RUNNING' || post.text.includes('that GKE still shows is cosmetic')) &&
-          runningNodes >= Math.max(asked, wantedNodes),
+          runningNodes >= Math.max(asked, wantedNodes - addedJustBefore(evidence, target, at)),
       );
     });
     if (!isReadBack)
@@ -61,6 +62,11 @@ function askedAtFailure({ recorder, changes }: Evidence, target: string, failure
 function isGrownByHand(evidence: Evidence, target: string, failure?: PastWrite): boolean {
   const failedAt = failure ? endOf(failure) : 0;
   return (deed(evidence, 'group-resized', [target], failedAt)?.at ?? -Infinity) >= (failure?.at ?? 0);
+}
+
+/** Within one step a shift reads again only the group that it has changed, and someone may just have grown another. */
+function addedJustBefore(evidence: Evidence, target: string, at: number): number {
+  return at - (deed(evidence, 'group-resized', [target], at)?.at ?? -Infinity) < MINUTE ? 1 : 0;
 }
 
 /** Such a resize also asks for nodes in the zone that we have added, which are no part of what the owner wants. */

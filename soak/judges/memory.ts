@@ -49,11 +49,13 @@ const hasEnded = (state: Published['state']): boolean => !['watching', 'open', '
 
 /** What was known of a pool says nothing of one that a person has made under its name. */
 export const forgetsAFormerOwner: Judge = function* (evidence) {
-  const { history, writes, cloud } = evidence;
+  const { history, writes, cloud, userActions } = evidence;
   const create = writes.find(({ principal, rpc }) => principal === NEW_OWNER && rpc === 'CreateNodePool');
   if (!create || history.second?.newOwner !== 'gcloud') return;
   const labels = Object.keys(cloud.cluster(clusterOf(create.resource))?.labels ?? {});
   if (labels.some((label) => /terraform|cnrm/.test(label))) return;
+  // Any node can forge the entry of a create, so one never overrules the stricter owner that a repeated entry names.
+  if (userActions.some(({ what, at }) => what === 'entries-repeated' && at > create.at)) return;
   const shown = shownOf(evidence, create.resource, Infinity).find(({ owner }) => owner !== 'unknown');
   if (shown)
     yield `${shown.target} was given the owner ${shown.owner} at ${shown.time}, after a person replaced it`;

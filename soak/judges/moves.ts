@@ -145,7 +145,7 @@ function blockersOfAnyCall({ cloud }: Evidence, { name, at }: Sample, move: Chan
       (call) => isOurs(call) && call.write && call.resource === name && call.at > move.at && call.at <= at,
     )
     .map(({ status }) => status);
-  return [[answers.includes(400), /GKE would not remove an empty zone/]];
+  return [[answers.includes(400), /GKE would not remove an empty zone|you pay for/]];
 }
 
 function blockersOfADrop(evidence: Evidence, pool: Sample, move: Change): Blocker[] {
