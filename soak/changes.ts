@@ -279,15 +279,20 @@ function shiftOrSwitch(scene: Scene, write: PastWrite, past: PastWrite[]): Kind 
 /** A further switch and a switch back begin with the same resize to 0. The judges treat it as the cleanup. */
 function resizeOfSwitch(scene: Scene, write: PastWrite, past: PastWrite[]): Kind | undefined {
   const { before } = write;
-  if (bodyOf(write).nodeCount) return emptyingBefore({ past }) && 'restore-size';
+  if (bodyOf(write).nodeCount) return emptyingBefore({ past, before }) && 'restore-size';
   if (!before?.wantedNodes) return undefined;
   const own = formerMachine(scene, past) ?? before.machineType;
   return own === before.machineType ? 'scale-to-zero' : 'scale-to-zero-again';
 }
 
 /** Our call that set the pool's size to 0, if no one has set another since. */
-export function emptyingBefore({ past }: Pick<Change, 'past'>): PastWrite | undefined {
-  const last = past.findLast(({ rpc }) => rpc === 'SetNodePoolSize');
+export function emptyingBefore({ past, before }: Pick<Change, 'past' | 'before'>): PastWrite | undefined {
+  // A resize that goes zone by zone may fail before it has reached them all.
+  const isUnfinished = (write: PastWrite): boolean =>
+    isOurs(write) &&
+    Boolean(write.outcome?.error && bodyOf(write).nodeCount) &&
+    Object.values(before?.wantedByZone ?? {}).includes(0);
+  const last = past.findLast((write) => write.rpc === 'SetNodePoolSize' && !isUnfinished(write));
   return last && isOurs(last) && !bodyOf(last).nodeCount && last.before?.wantedNodes ? last : undefined;
 }
 

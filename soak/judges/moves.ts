@@ -61,7 +61,11 @@ export const addsOrRemovesEmptyZones: Judge = function* (evidence) {
     if (occupied) yield `${named(change)} removed ${occupied}, which had a node`;
     const ours = without(change.to, formerZones(evidence, past) ?? before?.zones ?? []);
     const full = ours.filter((zone) => reads.some((seen) => isFilled(seen, zone)));
-    if (kind === 'drop-zone' && full.length < left.length)
+    // Of two zones that a move has added, either may be the one that stays.
+    const move = evidence.changes.findLast(
+      (each) => isMove(each) && each.resource === change.resource && each.at < change.at,
+    );
+    if (kind === 'drop-zone' && full.length < without(left, move?.entered ?? []).length)
       yield `${named(change)} gave up ${left.join()} for a zone that was not full`;
   }
 };
