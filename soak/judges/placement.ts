@@ -12,7 +12,7 @@ import {
   setsMachine,
   touches,
 } from './evidence';
-import { hasLasted, isOverdue, isUntold, mayAwaitApproval, ofEachPool } from './patience';
+import { hasLasted, isOverdue, isUntold, lifeUntil, mayAwaitApproval, ofEachPool } from './patience';
 
 export const leavesNoPoolDisplaced = ofEachPool(
   (evidence, pool) => judgeZones(evidence, pool) ?? judgeMachine(evidence, pool),
@@ -36,13 +36,7 @@ function judgeMachine(evidence: Evidence, pool: Sighting): string | undefined {
     (change) => change.resource === name && change.at <= at && setsMachine(change),
   );
   if (nodes > 0 || !last) return undefined;
-  const own = formerMachine(
-    evidence,
-    lifeOf(
-      name,
-      evidence.writes.filter((write) => write.at <= at),
-    ),
-  );
+  const own = formerMachine(evidence, lifeUntil(evidence, pool));
   const hasDelivered = recorder.groupReads.some(
     (seen) => seen.name === name && seen.at >= last.at && seen.at <= at && seen.nodes > 0,
   );
@@ -69,8 +63,7 @@ function judgeMachine(evidence: Evidence, pool: Sighting): string | undefined {
 function judgeZones(evidence: Evidence, pool: Sample): string | undefined {
   const { name, at, zones, nodesByZone, wantedByZone } = pool;
   const { changes, recorder, channel } = evidence;
-  const writes = evidence.writes.filter((write) => write.at <= at);
-  const life = lifeOf(name, writes);
+  const life = lifeUntil(evidence, pool);
   const own = formerZones(evidence, life);
   const move = changes.findLast((change) => change.resource === name && change.at <= at && isMove(change));
   if (!own || !move || without(own, zones).length === 0) return undefined;
