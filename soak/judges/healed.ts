@@ -1,6 +1,7 @@
 import { MINUTE } from '../../shared/model/time';
 import { isOurs, type PastWrite } from '../changes';
 import type { Post } from '../channel';
+import type { Sighting } from '../recorder';
 import { deed, endOf, type Evidence, isShift, type Judge, standingFailure } from './evidence';
 
 export const healedMeansReadBack: Judge = function* (evidence) {
@@ -34,12 +35,12 @@ export const healedMeansReadBack: Judge = function* (evidence) {
           ? 0
           : askedAtFailure(evidence, target, failure);
       return [...recorder.clusterReads, ...recorder.groupReads].some(
-        ({ name, at, status, runningNodes, wantedNodes }) =>
-          name === target &&
-          at >= since &&
-          at <= writtenAt &&
-          (status === 'RUNNING' || post.text.includes('that GKE still shows is cosmetic')) &&
-          runningNodes >= Math.max(asked, wantedNodes - addedJustBefore(evidence, target, at)),
+        (seen) =>
+          seen.name === target &&
+          seen.at >= since &&
+          seen.at <= writtenAt &&
+          (seen.status === 'RUNNING' || post.text.includes('that GKE still shows is cosmetic')) &&
+          looksFull(evidence, seen, asked),
       );
     });
     if (!isReadBack)
@@ -64,9 +65,19 @@ function isGrownByHand(evidence: Evidence, target: string, failure?: PastWrite):
   return (deed(evidence, 'group-resized', [target], failedAt)?.at ?? -Infinity) >= (failure?.at ?? 0);
 }
 
-/** Within one step a shift reads again only the group that it has changed, and someone may just have grown another. */
-function addedJustBefore(evidence: Evidence, target: string, at: number): number {
-  return at - (deed(evidence, 'group-resized', [target], at)?.at ?? -Infinity) < MINUTE ? 1 : 0;
+/** Within one step a shift reads again only the group that it has changed, and someone may just have changed another. */
+function looksFull(
+  evidence: Evidence,
+  { name, at, runningNodes, wantedNodes }: Sighting,
+  asked: number,
+): boolean {
+  const isFresh = (time = -Infinity): boolean => time <= at && at - time < MINUTE;
+  const added = isFresh(deed(evidence, 'group-resized', [name], at)?.at) ? 1 : 0;
+  const earlier = isFresh(deed(evidence, 'nodes-taken', [name], at)?.at)
+    ? evidence.recorder.groupReads.filter((seen) => seen.name === name && isFresh(seen.at))
+    : [];
+  const running = Math.max(runningNodes, ...earlier.map((seen) => seen.runningNodes));
+  return running >= Math.max(asked, wantedNodes - added);
 }
 
 /** Such a resize also asks for nodes in the zone that we have added, which are no part of what the owner wants. */
