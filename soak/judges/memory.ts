@@ -56,7 +56,14 @@ export const forgetsAFormerOwner: Judge = function* (evidence) {
   if (labels.some((label) => /terraform|cnrm/.test(label))) return;
   // Any node can forge the entry of a create, so one never overrules the stricter owner that a repeated entry names.
   if (userActions.some(({ what, at }) => what === 'entries-repeated' && at > create.at)) return;
-  const shown = shownOf(evidence, create.resource, Infinity).find(({ owner }) => owner !== 'unknown');
+  // A tool that changes the new pool is its owner by right.
+  const byTool = writes.find(
+    ({ resource, principal, at }) =>
+      resource === create.resource && at > create.at && principal.startsWith('owner'),
+  );
+  const shown = shownOf(evidence, create.resource, byTool?.at ?? Infinity).find(
+    ({ owner }) => owner !== 'unknown',
+  );
   if (shown)
     yield `${shown.target} was given the owner ${shown.owner} at ${shown.time}, after a person replaced it`;
 };
