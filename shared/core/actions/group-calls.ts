@@ -25,13 +25,24 @@ async function listed({ zone, names }: GroupCall, { compute }: Cloud, seen: Obse
   return names.filter((name) => all.includes(name));
 }
 
-/** A group that GKE has made anew since the call has none of the instances that we named, but it has our target size. */
-function isBackAfterRollback(call: CreateCall, { changes }: Incident, { groups }: Observation): boolean {
+/**
+ * An upgrade renames a group's instances, and the rollback of a zone's removal makes the group anew. So after a later
+ * operation only the target sizes show a call that added instances.
+ */
+function showsInTargets(
+  call: CreateCall,
+  { changes }: Incident,
+  { groups, operations }: Observation,
+): boolean {
   const { zone, names } = call;
-  const wanted = 'targets' in call ? call.targets[zone] : (call.from[zone] ?? 0) + names.length;
+  const targets =
+    'targets' in call ? call.targets : { ...call.from, [zone]: (call.from[zone] ?? 0) + names.length };
   const sentAt = changes.at(-1)?.sentAt ?? Infinity;
-  return groups.some(
-    (group) => group.zone === zone && group.wanted === wanted && (group.createdAt ?? 0) > sentAt,
+  return (
+    operations.some(({ startedAt }) => startedAt > sentAt) &&
+    Object.entries(targets).every(([each, wanted]) =>
+      groups.some((group) => group.zone === each && group.wanted === wanted),
+    )
   );
 }
 
@@ -51,7 +62,7 @@ export const CREATES_INSTANCES = {
       incident: Incident,
       seen: Observation,
     ): Promise<boolean> =>
-      isBackAfterRollback(call, incident, seen) || (await listed(call, cloud, seen)).length > 0,
+      showsInTargets(call, incident, seen) || (await listed(call, cloud, seen)).length > 0,
   },
 };
 

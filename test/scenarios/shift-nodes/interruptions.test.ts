@@ -164,6 +164,27 @@ describe('when someone else', () => {
     expect(view().runningNodes).toBe(3);
   });
 
+  it.each(['drop-reply', 'drop-request'] as const)(
+    'upgrades the pool, which renames its instances, after our call met %s, no surplus stays',
+    async (fate) => {
+      const { scene, pool, view } = shortPool();
+      const stop = scene.cloud.intercept(({ rpc }) => {
+        if (rpc !== ADD) return undefined;
+        stop();
+        const resume = scene.cloud.intercept(({ service }) =>
+          service === 'compute' ? { status: 503 } : undefined,
+        );
+        scene.cloud.at(scene.cloud.now() + 1, () => void scene.cloud.autoUpgrade(pool));
+        scene.cloud.at(scene.cloud.now() + 10 * 60_000, resume);
+        return fate;
+      });
+
+      await scene.run('3h');
+
+      expect(view().wantedNodes).toBe(6);
+    },
+  );
+
   it('changes the pool in another way, we finish the batch and stop', async () => {
     const { scene, pool, view } = shortPool({}, { nodes: 6 });
     afterFirst(scene, ADD, () => scene.owner.setManagement(pool, { autoRepair: false }));
