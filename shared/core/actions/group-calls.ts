@@ -5,15 +5,13 @@ import type { Observation } from '../../model/observation';
 import { count } from '../text/words';
 import { type NodeEffect, required, worded } from './spec';
 
-/** A call that names instances of one group. It goes to Compute Engine, and GKE starts no operation. */
-interface GroupCall {
-  zone: string;
-  names: string[];
-  requestId: string;
-}
+/** Each zone's target size. A shift stores those after its call, and a restore those before it. */
+type Sizes = Record<string, number>;
 
-/** A shift stores each zone's target size from after its call, and a restore from before it. */
-type CreateCall = GroupCall & ({ targets: Record<string, number> } | { from: Record<string, number> });
+/** A call that names instances of one group. It goes to Compute Engine, and GKE starts no operation. */
+type GroupCall = { zone: string; names: string[]; requestId: string } & (
+  { targets: Sizes } | { from: Sizes }
+);
 
 function groupIn({ pool }: Observation, zone: string): GroupRef | undefined {
   return pool?.groups.find((ref) => ref.zone === zone);
@@ -27,22 +25,19 @@ async function listed({ zone, names }: GroupCall, { compute }: Cloud, seen: Obse
 
 /**
  * An upgrade renames a group's instances, and the rollback of a zone's removal makes the group anew. So after a later
- * operation only the target sizes show a call that added instances.
+ * operation, the target sizes say more about our call than the names do.
  */
-function showsInTargets(
-  call: CreateCall,
-  { changes }: Incident,
-  { groups, operations }: Observation,
-): boolean {
-  const { zone, names } = call;
-  const targets =
-    'targets' in call ? call.targets : { ...call.from, [zone]: (call.from[zone] ?? 0) + names.length };
+function isFollowedByOperation({ changes }: Incident, { operations }: Observation): boolean {
   const sentAt = changes.at(-1)?.sentAt ?? Infinity;
-  return (
-    operations.some(({ startedAt }) => startedAt > sentAt) &&
-    Object.entries(targets).every(([each, wanted]) =>
-      groups.some((group) => group.zone === each && group.wanted === wanted),
-    )
+  return operations.some(({ startedAt }) => startedAt > sentAt);
+}
+
+/** Whether the target sizes are those that the call would leave, if it changes its zone's `by` so many. */
+function showsInTargets(call: GroupCall, by: number, { groups }: Observation): boolean {
+  const targets =
+    'targets' in call ? call.targets : { ...call.from, [call.zone]: (call.from[call.zone] ?? 0) + by };
+  return Object.entries(targets).every(([zone, wanted]) =>
+    groups.some((group) => group.zone === zone && group.wanted === wanted),
   );
 }
 
@@ -57,12 +52,13 @@ export const CREATES_INSTANCES = {
   },
   foundBy: {
     hasLanded: async (
-      call: CreateCall,
+      call: GroupCall,
       cloud: Cloud,
       incident: Incident,
       seen: Observation,
     ): Promise<boolean> =>
-      showsInTargets(call, incident, seen) || (await listed(call, cloud, seen)).length > 0,
+      (isFollowedByOperation(incident, seen) && showsInTargets(call, call.names.length, seen)) ||
+      (await listed(call, cloud, seen)).length > 0,
   },
 };
 
@@ -82,7 +78,14 @@ export const WITHDRAWS_INSTANCES = {
     return null;
   },
   foundBy: {
-    hasLanded: async (call: GroupCall, cloud: Cloud, _: Incident, seen: Observation): Promise<boolean> =>
-      (await listed(call, cloud, seen)).length < call.names.length,
+    hasLanded: async (
+      call: GroupCall,
+      cloud: Cloud,
+      incident: Incident,
+      seen: Observation,
+    ): Promise<boolean> =>
+      isFollowedByOperation(incident, seen)
+        ? showsInTargets(call, -call.names.length, seen)
+        : (await listed(call, cloud, seen)).length < call.names.length,
   },
 };

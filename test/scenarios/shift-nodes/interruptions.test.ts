@@ -185,6 +185,30 @@ describe('when someone else', () => {
     },
   );
 
+  it.each([
+    ['drop-request', 1],
+    ['drop-reply', 0],
+  ] as const)('sets a machine type after a withdrawal met %s, %i surplus is told', async (fate, told) => {
+    const { scene, pool, view } = shortPool({
+      switches: { machineChangeInError: 'accepted', machineChangeOfUncreated: 'one-at-a-time' },
+    });
+    const stop = scene.cloud.intercept(({ rpc }) => {
+      if (rpc !== WITHDRAW) return undefined;
+      stop();
+      const resume = scene.cloud.intercept(({ service }) =>
+        service === 'compute' ? { status: 503 } : undefined,
+      );
+      scene.cloud.at(scene.cloud.now() + 1, () => void scene.owner.setMachineType(pool, 'e2-standard-8'));
+      scene.cloud.at(scene.cloud.now() + 10 * 60_000, resume);
+      return fate;
+    });
+
+    await scene.run('4h');
+
+    expect(view().runningNodes).toBe(6 + told);
+    expect(scene.replies('a surplus of 1 node')).toHaveLength(told);
+  });
+
   it('changes the pool in another way, we finish the batch and stop', async () => {
     const { scene, pool, view } = shortPool({}, { nodes: 6 });
     afterFirst(scene, ADD, () => scene.owner.setManagement(pool, { autoRepair: false }));
