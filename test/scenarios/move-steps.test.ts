@@ -279,3 +279,18 @@ describe('when GKE refuses to remove the empty zone, and our zone is full,', () 
     },
   );
 });
+
+it.each(settingsOf('swapOrder'))(
+  "calls a pool healed that we moved after its owner's swap of zones failed, under %j",
+  async (switches) => {
+    const pools = [{ name: 'workers', machineType: 'n2-standard-8', zones: [A], nodes: 2 }];
+    const scene = new Scene({ switches: { ...switches, failedZoneChange: 'kept' }, cluster: { pools } });
+    await scene.run('1h');
+    scene.cloud.exhaust(B, 'n2');
+    scene.owner.setZones(`${scene.cluster}/nodePools/workers`, [B]);
+
+    await scene.run('2h');
+
+    expect(scene.headline).toMatch(/^\*Healed[^]*2 of 2 nodes run/);
+  },
+);

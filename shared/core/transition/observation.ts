@@ -13,6 +13,7 @@ import { othersSince, subjectOperation, touching } from '../incident/operations'
 import { hasTargets } from '../incident/shift';
 import { changeInFlight, isSilent, stateOf } from '../incident/state';
 import { owedSize } from '../incident/switch';
+import { SKEW } from '../incident/timing';
 import { failingPool, hasHadNode, isFull, total } from '../situation/nodes';
 import { withLastChange } from './change';
 import type { Observed } from './events';
@@ -218,10 +219,17 @@ function baselineOf(
     changes.some(({ sentAt }) => sentAt >= subject.startedAt);
   if (!cluster || (baseline && (isFixed || baseline.clusterId !== cluster.id))) return baseline;
   if (incident.target.pool && !pool) return baseline;
+  // GKE may keep the zone that a swap leaves until its end. A newer group that has gone was rolled back, and still counts.
+  const left = (before.groups ?? []).filter(
+    ({ zone, createdAt }) =>
+      !groups.some((group) => group.zone === zone) &&
+      (createdAt ?? Infinity) < (subject?.startedAt ?? 0) - SKEW,
+  );
+  const earlier = (baseline?.wanted ?? 0) - total(left, 'wanted');
   return {
     clusterId: cluster.id,
     zones: (pool ?? cluster).zones,
-    wanted: Math.max(total(countsAsked(incident, groups), 'wanted'), baseline?.wanted ?? 0),
+    wanted: Math.max(total(countsAsked(incident, groups), 'wanted'), earlier),
     autoscaling: pool?.autoscaling ?? null,
     isLate: !baseline && incident.touchedBy !== undefined,
   };
