@@ -130,9 +130,12 @@ export function surelySeen(evidence: Evidence, pool: string, from: number, until
   );
 }
 
-/** Whether a fault may have ended the step that made this read before it had stored what it saw. */
-export function mayBeLost(world: World, { at }: Sighting): boolean {
-  return suffered(world, at - MINUTE, at + MINUTE, 'call-failed', 'killed', 'slow-call');
+/** Whether a fault may have ended the step before it had stored this read, or the nodes went as the read was answered. */
+export function mayBeLost(world: World, { name, at }: Sighting): boolean {
+  return (
+    deed(world, 'nodes-taken', [name], at)?.at === at ||
+    suffered(world, at - MINUTE, at + MINUTE, 'call-failed', 'killed', 'slow-call')
+  );
 }
 
 /** The pools of the cluster that a change is to, as they really were when we last read it. */
