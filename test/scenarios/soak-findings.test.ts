@@ -442,3 +442,28 @@ it('does not say that the status was all that was wrong with an autoscaled pool 
   expect(scene.cloud.pool(pool)).toMatchObject({ status: 'RUNNING', nodes: 0 });
   expect(scene.headline).toMatch(/^\*Closed/);
 });
+
+it.each([
+  ['someone has taken its group back down', 2, /^\*Closed[^]*may have fewer nodes than were first asked for/],
+  ['its nodes have come', 3, /^\*Status cleared/],
+])('says whether a failed resize got its nodes, if %s before our first read', async (_, size, ending) => {
+  const pools = [{ name: 'workers', machineType: 'n2-standard-8', zones: [A], nodes: 2 }];
+  const scene = new Scene({
+    cluster: { pools },
+    switches: { staleStatusClearedBy: 'management' },
+    scopes: ['projects/shop'],
+    sink: false,
+    sweepGap: () => 3_600_000,
+  });
+  const pool = `${scene.cluster}/nodePools/workers`;
+  scene.cloud.exhaust(A, 'n2');
+  scene.owner.resize(pool, 3);
+  await scene.run('40m');
+  scene.cloud.autoscale(pool, A, size);
+  scene.cloud.restock(A, 'n2');
+
+  await scene.run('2h');
+
+  expect(scene.cloud.pool(pool)).toMatchObject({ status: 'RUNNING', runningNodes: size });
+  expect(scene.headline).toMatch(ending);
+});

@@ -118,8 +118,10 @@ function ending({ incident, pool, groups }: PoolSituation): Close {
   if (total(groups, 'running') < Math.max(baseline?.wanted ?? 0, created))
     return close('superseded', 'target-dropped');
   const ours = hasHelped(incident);
-  // Where no create tells what was asked for, only the pool's own size says what its autoscaler withdrew.
-  const isUnseen = pool.autoscaling !== null && created === 0;
+  // Where no create tells what was asked for, only the pool's own size says what its autoscaler or a person withdrew.
+  const isTakenDown =
+    subject?.proven === 'resize' && groups.every(({ wanted }) => wanted < pool.initialNodeCount);
+  const isUnseen = (pool.autoscaling !== null && created === 0) || isTakenDown;
   const mayHaveDropped =
     baseline?.isLate || (isUnseen && total(groups, 'running') < pool.initialNodeCount * own.length);
   if (ours)
