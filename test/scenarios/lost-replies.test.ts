@@ -155,3 +155,30 @@ describe("GKE's own upgrade, begun just as our call is lost", () => {
     expect(scene.entries('Switching the pool')).toHaveLength(switches.length);
   });
 });
+
+describe('when our delete of a pool is lost on its way,', () => {
+  async function lost(ownerDeletesAfter?: number) {
+    const scene = new Scene({ switches: { updateBrokenPool: 'refused' } });
+    const pool = scene.stockout();
+    const stop = scene.cloud.intercept(({ rpc }) => {
+      if (rpc !== 'DeleteNodePool') return undefined;
+      stop();
+      if (ownerDeletesAfter)
+        scene.cloud.at(scene.cloud.now() + ownerDeletesAfter * 1000, () => void scene.owner.deletePool(pool));
+      return 'drop-request';
+    });
+    await scene.run('1h');
+    return scene.changes;
+  }
+
+  it('we delete it and create it again', async () => {
+    expect(await lost()).toEqual(['DeleteNodePool', 'CreateNodePool']);
+  });
+
+  it.each([10, 40, 70, 100, 115])(
+    'we do not bring back what its owner deletes %i seconds later',
+    async (seconds) => {
+      expect(await lost(seconds)).toEqual([]);
+    },
+  );
+});

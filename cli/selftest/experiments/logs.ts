@@ -3,7 +3,7 @@ import { quote, quoteTime } from '../../../shared/adapters/gcp/log-query';
 import { readEntry } from '../../../shared/core/audit/entry';
 import { ENTRY_FILTER } from '../../../shared/core/audit/filter';
 import { METHODS } from '../../../shared/core/audit/methods';
-import { GROUP_LOG_MARGIN } from '../../../shared/core/incident/timing';
+import { LOG_MARGIN } from '../../../shared/core/incident/timing';
 import { count, list } from '../../../shared/core/text/words';
 import { namesNoCause } from '../../../shared/model/cause';
 import type { Operation } from '../../../shared/model/gke';
@@ -79,7 +79,7 @@ export const AUDIT_LOG: Experiment = {
     const ours = sandbox.writes.started.filter(
       (it): it is Ended => METHODS.has(it.method) && it.ended !== undefined,
     );
-    const since = Math.min(...ours.map(({ ended }) => ended.startedAt)) - GROUP_LOG_MARGIN;
+    const since = Math.min(...ours.map(({ ended }) => ended.startedAt)) - LOG_MARGIN;
     const ofOurs = `operation.id=(${ours.map(({ name }) => quote(name)).join(' OR ')}) AND timestamp>=${quoteTime(since)}`;
     const of = (entries: Entry[], { name }: Started): Entry[] =>
       entries.filter(({ operation }) => operation.id === name);
@@ -155,8 +155,8 @@ export const GROUP_LOG: Experiment = {
     const [like] = (await sandbox.findPool(POOLS.healthy))?.groups ?? [];
     if (!operation || !like) throw new NotTried('no zone was swapped');
     const during = {
-      start: operation.startedAt - GROUP_LOG_MARGIN,
-      end: (operation.endedAt ?? wait.now()) + GROUP_LOG_MARGIN,
+      start: operation.startedAt - LOG_MARGIN,
+      end: (operation.endedAt ?? wait.now()) + LOG_MARGIN,
     };
     const read = async (): Promise<boolean> =>
       Boolean(
@@ -178,7 +178,7 @@ export const KUBERNETES_LOG: Experiment = {
   basis: 'direct',
   finds: ['kubernetesWritesLogged', 'systemIdentitiesKnown'],
   async run({ cloud, cluster, wait, writes }, findings) {
-    const since = (writes.started[0]?.ended?.startedAt ?? 0) - GROUP_LOG_MARGIN;
+    const since = (writes.started[0]?.ended?.startedAt ?? 0) - LOG_MARGIN;
     const { systemWrote, otherWriters, complete } = await wait.retried(() =>
       cloud.logs.clusterUse(cluster, since),
     );

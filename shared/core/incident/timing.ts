@@ -9,7 +9,7 @@ export function lostReplyGrace({ waits }: Settings): number {
 }
 
 /** Covers the difference between GKE's and Compute Engine's clocks, and the time that a log entry takes to arrive. */
-export const GROUP_LOG_MARGIN = 2 * MINUTE;
+export const LOG_MARGIN = 2 * MINUTE;
 
 /** GKE's and Compute Engine's clocks may differ by this much. */
 export const SKEW = MINUTE;

@@ -9,7 +9,7 @@ import { stranded, volumesOf } from '../capacity/volumes';
 import { isUnevenAfterShift } from '../incident/deviations';
 import { emptyOnOurMachine } from '../incident/displacement';
 import { isMidMove } from '../incident/move';
-import { GROUP_LOG_MARGIN } from '../incident/timing';
+import { LOG_MARGIN } from '../incident/timing';
 import { whyNoSpareZone } from '../messages/no-spare-zone';
 import { total } from '../situation/nodes';
 import { failureOnRecord, type PoolSituation, shortOn } from '../situation/situation';
@@ -95,8 +95,7 @@ export function readyPlan(situation: PoolSituation): Plan | Advise | Wait | Need
   const { subject, openedAt } = situation.incident;
   const { proven, failedAt = 0 } = subject ?? {};
   // If we did not watch a change of zones run, only the log can say which zones it dropped as it ended.
-  const loggedAt =
-    proven === 'set-zones' && openedAt > failedAt - GROUP_LOG_MARGIN ? failedAt + GROUP_LOG_MARGIN : 0;
+  const loggedAt = proven === 'set-zones' && openedAt > failedAt - LOG_MARGIN ? failedAt + LOG_MARGIN : 0;
   const settledAt = Math.max(failure.startedAt + situation.settings.waits.settle, loggedAt);
   return situation.now < settledAt ? wait('settling', settledAt, { plan: plan.move }) : plan;
 }

@@ -1,7 +1,7 @@
 import { ownerOfAgent, strictest } from '../../../core/diagnosis/owners';
 import { subjectOperation } from '../../../core/incident/operations';
 import { isSamePool, isSilent } from '../../../core/incident/state';
-import { GROUP_LOG_MARGIN } from '../../../core/incident/timing';
+import { LOG_MARGIN } from '../../../core/incident/timing';
 import type { Situation } from '../../../core/situation/situation';
 import { transition } from '../../../core/transition';
 import { isShortage } from '../../../model/cause';
@@ -88,7 +88,7 @@ export async function verifySubject(
 export async function zonesLeftByOwner(logs: Logs, situation: Situation): Promise<Lookups['zonesLeft']> {
   const { incident, pool, now } = situation;
   const { startedAt = now, failedAt = now } = incident.subject ?? {};
-  const during = { start: startedAt - GROUP_LOG_MARGIN, end: failedAt + GROUP_LOG_MARGIN };
+  const during = { start: startedAt - LOG_MARGIN, end: failedAt + LOG_MARGIN };
   const [group] = pool?.groups ?? [];
   const deleted = group && (await unlessBarred(logs.zonesOfDeletedGroups(group, during), undefined));
   // The groups of our own first move may fall within the margin.

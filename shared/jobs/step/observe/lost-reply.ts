@@ -2,6 +2,7 @@ import { configChangeOf, specOf, zoneChange } from '../../../core/actions';
 import { isSameZones } from '../../../core/incident/deviations';
 import { isOurs, SENT_WITHIN, touching } from '../../../core/incident/operations';
 import { stateOf } from '../../../core/incident/state';
+import { LOG_MARGIN } from '../../../core/incident/timing';
 import { transition, type TransitionEvent } from '../../../core/transition';
 import type { Operation } from '../../../model/gke';
 import type { Change, Incident } from '../../../model/incident';
@@ -51,6 +52,8 @@ async function search(
   }
   if (!isOverdue) return null;
   const [likely] = unlogged;
+  // The entry of so young an operation may yet arrive, and show that it is someone else's.
+  if (likely && seen.at - likely.startedAt < LOG_MARGIN) return null;
   if (likely && !isBeliedByPool(incident, change, likely, seen))
     return { type: 'change', is: 'found', operation: likely.name, isUncertain: true };
   if (likely?.state === 'running') return null;
