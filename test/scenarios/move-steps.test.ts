@@ -294,3 +294,22 @@ it.each(settingsOf('swapOrder'))(
     expect(scene.headline).toMatch(/^\*Healed[^]*2 of 2 nodes run/);
   },
 );
+
+it('does not move a pool again whose owner has put back the zone that we removed, though we had told of a surplus', async () => {
+  const scene = new Scene({
+    switches: { failedZoneChange: 'kept', swapOrder: 'remove-first', groupChangesLogged: false },
+  });
+  scene.cloud.exhaust(B, 'n2');
+  const pool = scene.stockout({ zones: [A, B] });
+  await scene.until(() => scene.writes.length > 0);
+  scene.cloud.restock(A, 'n2');
+  await scene.run('30m');
+  expect(scene.headline).toContain('you pay for 2 nodes more');
+  const calls = scene.writes.length;
+
+  scene.owner.setZones(pool, [A, B]);
+  await scene.run('2h');
+
+  expect(scene.changes.slice(calls)).toEqual([]);
+  expect(scene.headline).toContain(words('owner-reverted'));
+});

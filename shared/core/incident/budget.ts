@@ -89,13 +89,14 @@ function moveOf(incident: Incident, change: Change, later: Change[]): Budget['mo
   const last = [change, ...later].findLast((each) => each.inEffect && configChangeOf(each.action)?.zones);
   const now = (last && zoneChange(last.action)?.to) ?? from;
   const isOver = configChangeOf(action)?.isTemporary && reasonRow(incident.reason).endsShortage;
-  const isSurplus = incident.history.some(({ reason }) => reason === 'pool-surplus');
   const isBeingUndone = later.some((each) => each.action.type === 'delete-to-move-back');
   const [kept, left] = [
     entered.filter((zone) => now.includes(zone)),
     // A widening leaves no zone, even if one that an earlier widening added has gone since.
     action.type === 'widen' ? [] : from.filter((zone) => !now.includes(zone)),
   ];
+  // The advice on a surplus only removes zones, so to add one that we had left is still a revert.
+  const isSurplus = left.length === 0 && incident.history.some(({ reason }) => reason === 'pool-surplus');
   const tookEffect = change.inEffect === true && kept.length + left.length > 0;
   return { at, entered: kept, left, standing: tookEffect && !isOver && !isSurplus && !isBeingUndone };
 }
