@@ -221,3 +221,17 @@ describe('a recreate that an organisation policy refuses', () => {
     expect(scene.slack).toContain('custom.zones');
   });
 });
+
+it("tries a recreated pool's own zone again when its only VM is preempted as it boots, and stays listed", async () => {
+  const scene = new Scene({ switches: { updateBrokenPool: 'refused', preemptedVmListed: 'terminated' } });
+  const pool = scene.stockout({ nodes: 1, spot: true });
+  await scene.until(() => scene.cloud.pool(pool)?.nodesByZone[B]);
+  scene.cloud.exhaust(B, 'n2');
+  scene.cloud.preempt(pool, B);
+
+  await scene.run('2h');
+
+  expect(scene.replies(`Our call to put the pool back in ${A} was refused`)).toHaveLength(1);
+  expect(scene.changes).toEqual(['DeleteNodePool', 'CreateNodePool']);
+  expect(scene.headline).toContain(`--node-locations=${A}`);
+});

@@ -1,3 +1,5 @@
+import { isShortage } from '../../model/cause';
+import type { Group } from '../../model/gke';
 import type { Change, Incident } from '../../model/incident';
 import { configChangeOf, zoneChange } from '../actions';
 import { occupiedZones } from '../situation/nodes';
@@ -56,8 +58,10 @@ export function hasFilled({ subject, scaleUp }: Incident): boolean {
 
 /** The zones that this incident chose, and that have never given all that was asked of them. */
 export function shortChosenZones({ incident, groups }: Situation): string[] {
+  // A preempted VM that cannot start again may still be listed.
+  const given = ({ nodes, running, causes }: Group): number => (causes.some(isShortage) ? running : nodes);
   const isShort = (zone: string): boolean =>
-    groups.some((group) => group.zone === zone && group.nodes < Math.max(group.wanted, 1));
+    groups.some((group) => group.zone === zone && given(group) < Math.max(group.wanted, 1));
   return chosenZones(incident).flatMap(({ zone, by, hasDelivered }) =>
     by && !hasDelivered && isShort(zone) ? zone : [],
   );
