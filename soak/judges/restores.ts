@@ -136,14 +136,17 @@ export const restoresUnaskedOnlyWhatIsOurs: Judge = function* (evidence) {
     );
     if (kind === 'own-machine' && isOwned) yield `${named(restore)}, which a tool owns, was unasked`;
     // Only the last counts, since a setting that has been changed back leaves the pool as we left it.
-    const touch = past.findLast(
+    const settings = past.filter(
       (write) =>
         write.resource === resource &&
         write.principal.startsWith('owner') &&
-        write.rpc === 'SetNodePoolManagement' &&
-        write.at > endOf(repair ?? restore) + HOUR / 4,
+        write.rpc === 'SetNodePoolManagement',
     );
-    if (touch && touch.at < at - LAST_SECONDS && turnsOffAutoRepair(touch))
+    const leftAt = endOf(repair ?? restore) + HOUR / 4;
+    const touch = settings.findLast((write) => write.at > leftAt);
+    const earlier = settings.findLast((write) => write.at <= leftAt);
+    const wasOff = earlier !== undefined && turnsOffAutoRepair(earlier);
+    if (touch && touch.at < at - LAST_SECONDS && turnsOffAutoRepair(touch) && !wasOff)
       yield `${named(restore)} after the owner's ${touch.rpc}`;
   }
 };
