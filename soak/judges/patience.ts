@@ -9,6 +9,9 @@ import { endOf, type Evidence, type Judge, suffered, surelySeen, timeOf } from '
 const CLEANED_UP_WITHIN = 45 * MINUTE;
 const AWAITS_APPROVAL_FOR = 2.5 * HOUR;
 
+/** For this long after a write has failed, a read only looks whether it landed, and is no new try. */
+const LOOKS_FOR_LOST_CALL = 4 * MINUTE;
+
 /** Whether a cleanup that the pool is owed should have been made by now. */
 export function isOverdue(evidence: Evidence, { name, at }: Sighting): boolean {
   const inCluster = evidence.writes.filter(
@@ -22,8 +25,19 @@ export function isOverdue(evidence: Evidence, { name, at }: Sighting): boolean {
 
 /** Whether our calls are still failing, and have not yet left us the two clean tries that a lost reply takes. */
 function keepsFailing(evidence: Evidence, pool: string, from: number, at: number): boolean {
-  const tries = new Set(surelySeen(evidence, pool, from, at).map((seen) => seen.at));
-  return tries.size < 2 && suffered(evidence, at - 10 * MINUTE, at, 'call-failed');
+  if (!suffered(evidence, at - 10 * MINUTE, at, 'call-failed')) return false;
+  const lost = evidence.cloud.ledger.calls.filter(
+    (call) => isOurs(call) && call.write && call.status !== 200,
+  );
+  const isTry = (time: number): boolean =>
+    !lost.some((call) => call.at <= time && time - call.at < LOOKS_FOR_LOST_CALL);
+  return (
+    new Set(
+      surelySeen(evidence, pool, from, at)
+        .map((seen) => seen.at)
+        .filter(isTry),
+    ).size < 2
+  );
 }
 
 /** Whether a next attempt by one of these remedies may still be waiting for its approval. */
