@@ -154,9 +154,12 @@ function declaredBehind(evidence: Evidence, { target, field, at: claimedAt }: Cl
 
 /** Whether the owner changed the field and changed it back, and each read of the idle pool showed the same value. */
 function isUndoneBetweenReads(evidence: Evidence, { resource, at }: PastWrite, field: Field): boolean {
-  const reads = evidence.recorder.clusterReads.filter(
-    (seen) => seen.name === resource && seen.status !== 'RECONCILING' && !mayBeLost(evidence, seen),
+  const made = evidence.recorder.clusterReads.filter(
+    ({ name, status }) => name === resource && status !== 'RECONCILING',
   );
-  const [before, after] = [reads.findLast((seen) => seen.at <= at), reads.find((seen) => seen.at > at)];
-  return before !== undefined && after !== undefined && field.of(before) === field.of(after);
+  // A read near a fault may have been stored or not.
+  return [made, made.filter((seen) => !mayBeLost(evidence, seen))].some((reads) => {
+    const [before, after] = [reads.findLast((seen) => seen.at <= at), reads.find((seen) => seen.at > at)];
+    return before !== undefined && after !== undefined && field.of(before) === field.of(after);
+  });
 }
