@@ -31,13 +31,8 @@ function keepsFailing(evidence: Evidence, pool: string, from: number, at: number
   );
   const isTry = (time: number): boolean =>
     !lost.some((call) => call.at <= time && time - call.at < LOOKS_FOR_LOST_CALL);
-  return (
-    new Set(
-      surelySeen(evidence, pool, from, at)
-        .map((seen) => seen.at)
-        .filter(isTry),
-    ).size < 2
-  );
+  const readTimes = surelySeen(evidence, pool, from, at).map((seen) => seen.at);
+  return new Set(readTimes.filter(isTry)).size < 2;
 }
 
 /** Whether a next attempt by one of these remedies may still be waiting for its approval. */

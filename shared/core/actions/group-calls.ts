@@ -32,14 +32,27 @@ function isFollowedByOperation({ changes }: Incident, { operations }: Observatio
   return operations.some(({ startedAt }) => startedAt > sentAt);
 }
 
-/** Whether the target sizes are those that the call would leave, if it changes its zone's `by` so many. */
+/** The target sizes that the call would leave, if it changes its zone's `by` so many. */
+export function targetsAfter(call: GroupCall, by: number): Sizes {
+  return 'targets' in call ? call.targets : { ...call.from, [call.zone]: (call.from[call.zone] ?? 0) + by };
+}
+
 function showsInTargets(call: GroupCall, by: number, { groups }: Observation): boolean {
-  const targets =
-    'targets' in call ? call.targets : { ...call.from, [call.zone]: (call.from[call.zone] ?? 0) + by };
-  return Object.entries(targets).every(([zone, wanted]) =>
+  return Object.entries(targetsAfter(call, by)).every(([zone, wanted]) =>
     groups.some((group) => group.zone === zone && group.wanted === wanted),
   );
 }
+
+type HasLanded = (call: GroupCall, cloud: Cloud, incident: Incident, seen: Observation) => Promise<boolean>;
+
+const wereCreated: HasLanded = async (call, cloud, incident, seen) =>
+  (isFollowedByOperation(incident, seen) && showsInTargets(call, call.names.length, seen)) ||
+  (await listed(call, cloud, seen)).length > 0;
+
+const wereWithdrawn: HasLanded = async (call, cloud, incident, seen) =>
+  isFollowedByOperation(incident, seen)
+    ? showsInTargets(call, -call.names.length, seen)
+    : (await listed(call, cloud, seen)).length < call.names.length;
 
 const KEEPS_SPEC = { zones: () => null, configChange: () => null, adviceQuotesRefusal: true };
 
@@ -50,16 +63,7 @@ export const CREATES_INSTANCES = {
     await compute.createInstances(required(groupIn(seen, zone)), names, requestId);
     return null;
   },
-  foundBy: {
-    hasLanded: async (
-      call: GroupCall,
-      cloud: Cloud,
-      incident: Incident,
-      seen: Observation,
-    ): Promise<boolean> =>
-      (isFollowedByOperation(incident, seen) && showsInTargets(call, call.names.length, seen)) ||
-      (await listed(call, cloud, seen)).length > 0,
-  },
+  foundBy: { hasLanded: wereCreated },
 };
 
 export const WITHDRAWS_INSTANCES = {
@@ -77,15 +81,5 @@ export const WITHDRAWS_INSTANCES = {
     await compute.deleteInstances(required(groupIn(seen, zone)), names, requestId);
     return null;
   },
-  foundBy: {
-    hasLanded: async (
-      call: GroupCall,
-      cloud: Cloud,
-      incident: Incident,
-      seen: Observation,
-    ): Promise<boolean> =>
-      isFollowedByOperation(incident, seen)
-        ? showsInTargets(call, -call.names.length, seen)
-        : (await listed(call, cloud, seen)).length < call.names.length,
-  },
+  foundBy: { hasLanded: wereWithdrawn },
 };

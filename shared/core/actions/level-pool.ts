@@ -1,6 +1,6 @@
 import { withNodes } from '../situation/nodes';
 import { count, list } from '../text/words';
-import { CREATES_INSTANCES, WITHDRAWS_INSTANCES } from './group-calls';
+import { CREATES_INSTANCES, targetsAfter, WITHDRAWS_INSTANCES } from './group-calls';
 import { type ActionSpec, type ActionSpecs, worded, type WriteOf } from './spec';
 
 export type LevelCall = WriteOf<'refill' | 'refill-more' | 'withdraw-refill'>;
@@ -9,8 +9,8 @@ export type LevelCall = WriteOf<'refill' | 'refill-more' | 'withdraw-refill'>;
 export function sizesAfter(write: LevelCall | WriteOf<'level'>): Record<string, number> {
   if (write.type === 'level')
     return Object.fromEntries(Object.keys(write.from).map((zone) => [zone, write.size]));
-  const { type, from, zone, names } = write;
-  return { ...from, [zone]: (from[zone] ?? 0) + (type === 'withdraw-refill' ? -names.length : names.length) };
+  const { type, names } = write;
+  return targetsAfter(write, type === 'withdraw-refill' ? -names.length : names.length);
 }
 
 /** As in "2 nodes in us-east4-b and 1 node in us-east4-c". */

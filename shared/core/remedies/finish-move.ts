@@ -9,7 +9,7 @@ import { shortChosenZones } from '../incident/displacement';
 import { latestMove, type Move } from '../incident/move';
 import { runningOperation } from '../incident/operations';
 import { describeSurplus } from '../messages/hand-back';
-import { hasEveryGroup, isFull, occupiedZones, total } from '../situation/nodes';
+import { everyNodeRuns, hasEveryGroup, isFull, occupiedZones, total } from '../situation/nodes';
 import { type PoolSituation, shortOn, type Situation } from '../situation/situation';
 
 /**
@@ -76,7 +76,7 @@ function dropExtraZones(situation: PoolSituation, move: Move): DecisionOrNeed | 
 /** A preempted VM that cannot return may still be listed. To remove a zone on its account would leave the pool short. */
 function isAboveItsSize({ incident, groups }: PoolSituation): boolean {
   const asked = incident.view?.zones ?? [];
-  const isWholeWithoutExtra = asked.every(({ running, wanted }) => running >= wanted);
+  const isWholeWithoutExtra = everyNodeRuns(asked);
   const present = groups.map(({ nodes, running, causes }) => ({
     nodes: causes.length > 0 && !isWholeWithoutExtra ? running : nodes,
   }));

@@ -2,6 +2,20 @@ import { USER_AGENTS } from '../../../simulator';
 import { A, B, C, F, Scene, words } from '../setting';
 import { ADD, afterFirst, EA, EB, EC, inThreeZones, ON, shortPool, sums, WITHDRAW } from './setting';
 
+/** Our first such call is lost, someone acts at once, and we can read no instance group for ten minutes. */
+function loseBefore(scene: Scene, call: string, fate: 'drop-reply' | 'drop-request', act: () => unknown) {
+  const stop = scene.cloud.intercept(({ rpc }) => {
+    if (rpc !== call) return undefined;
+    stop();
+    const resume = scene.cloud.intercept(({ service }) =>
+      service === 'compute' ? { status: 503 } : undefined,
+    );
+    scene.cloud.at(scene.cloud.now() + 1, () => void act());
+    scene.cloud.at(scene.cloud.now() + 10 * 60_000, resume);
+    return fate;
+  });
+}
+
 describe('a shift that is stopped halfway', () => {
   it('by a pause still withdraws its surplus, and goes on after the resume', async () => {
     const { scene, view } = shortPool({}, { nodes: 6 });
@@ -168,16 +182,7 @@ describe('when someone else', () => {
     'upgrades the pool, which renames its instances, after our call met %s, no surplus stays',
     async (fate) => {
       const { scene, pool, view } = shortPool();
-      const stop = scene.cloud.intercept(({ rpc }) => {
-        if (rpc !== ADD) return undefined;
-        stop();
-        const resume = scene.cloud.intercept(({ service }) =>
-          service === 'compute' ? { status: 503 } : undefined,
-        );
-        scene.cloud.at(scene.cloud.now() + 1, () => void scene.cloud.autoUpgrade(pool));
-        scene.cloud.at(scene.cloud.now() + 10 * 60_000, resume);
-        return fate;
-      });
+      loseBefore(scene, ADD, fate, () => scene.cloud.autoUpgrade(pool));
 
       await scene.run('3h');
 
@@ -192,16 +197,7 @@ describe('when someone else', () => {
     const { scene, pool, view } = shortPool({
       switches: { machineChangeInError: 'accepted', machineChangeOfUncreated: 'one-at-a-time' },
     });
-    const stop = scene.cloud.intercept(({ rpc }) => {
-      if (rpc !== WITHDRAW) return undefined;
-      stop();
-      const resume = scene.cloud.intercept(({ service }) =>
-        service === 'compute' ? { status: 503 } : undefined,
-      );
-      scene.cloud.at(scene.cloud.now() + 1, () => void scene.owner.setMachineType(pool, 'e2-standard-8'));
-      scene.cloud.at(scene.cloud.now() + 10 * 60_000, resume);
-      return fate;
-    });
+    loseBefore(scene, WITHDRAW, fate, () => scene.owner.setMachineType(pool, 'e2-standard-8'));
 
     await scene.run('4h');
 
